@@ -1,0 +1,31 @@
+"""Maltu reads the relationship from how someone writes, and answers in the Korean speech register that fits."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from maltu.errors import MaltuError
+
+if TYPE_CHECKING:
+    from maltu.bot.engine import Engine
+    from maltu.bot.telegram.plugin import Maltu
+    from maltu.language.restyling import restyle, restyle_with_edits
+    from maltu.models.reading import Reading
+
+__all__ = ["Engine", "Maltu", "MaltuError", "Reading", "restyle", "restyle_with_edits"]
+
+# Imported on first use, so that restyling does not load Telegram and `maltu --help` loads nothing.
+_MODULES = {
+    "Engine": "maltu.bot.engine",
+    "Maltu": "maltu.bot.telegram.plugin",
+    "Reading": "maltu.models.reading",
+    "restyle": "maltu.language.restyling",
+    "restyle_with_edits": "maltu.language.restyling",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'maltu' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(_MODULES[name]), name)
+        return value

@@ -1,0 +1,3 @@
+from maltu.cli import main
+
+main()

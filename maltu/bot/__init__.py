@@ -1,0 +1,1 @@
+"""The conversation: register policy, replies, safety and state."""

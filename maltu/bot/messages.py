@@ -1,0 +1,51 @@
+"""What goes into a turn and what comes out, whatever the messenger."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from maltu.language.types import Analysis, Language, Register
+from maltu.models.reading import Reading
+
+Medium = Literal["text", "sticker", "photo", "voice", "file", "forward"]
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    text: str  # the words, a caption or a sticker's emoji; empty for a forward, whose words are someone else's
+    time: datetime | None = None  # now by default; without an offset, in the user's zone
+    medium: Medium = "text"
+
+
+@dataclass(slots=True)
+class Observation:
+    """A message once it has been read: all that a reply is written from."""
+
+    analysis: Analysis
+    reading: Reading
+    time: datetime  # in the user's zone
+    language: Language  # of the reply
+    medium: Medium
+    new_session: bool
+    wish: Register | None  # the register that this message asked for
+    offer_casual: bool  # this reply should offer 반말
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    command: str  # what pressing it types, such as "/register casual"; at most 64 bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    kind: Literal["photo", "document"]
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str  # plain text, never markup
+    buttons: tuple[Button, ...] = ()
+    attachment: Attachment | None = None

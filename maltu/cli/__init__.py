@@ -1,0 +1,25 @@
+"""The `maltu` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
+
+import io
+import sys
+
+import typer
+
+from maltu.errors import MaltuError
+
+app = typer.Typer(
+    help="Maltu reads the relationship from how someone writes, and answers in the register that fits.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    except (MaltuError, OSError) as error:
+        sys.exit(f"maltu: {error}")

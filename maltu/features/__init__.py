@@ -1,0 +1,1 @@
+"""Content, cue, context and lexical features, and the running session."""

@@ -1,0 +1,57 @@
+"""Hashed n-grams: computed once per message, and read by every lexical model."""
+
+import re
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maltu.language.types import Analysis
+
+Grams = NDArray[np.int32]
+
+BUCKET_BITS = 20
+BUCKETS = 1 << BUCKET_BITS
+
+_MULTIPLIER = np.uint32(0x9E3779B1)
+_SHIFT = np.uint32(32 - BUCKET_BITS)
+# Links and digits are flattened, so that no address or number can be learned.
+_LINK = re.compile(r"https?://\S+|www\.\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+")
+_DIGITS = re.compile(r"\d+")
+_FLATTENED_TAGS = frozenset({"SN", "W_SERIAL", "W_URL", "W_EMAIL", "W_MENTION"})
+
+
+@lru_cache(maxsize=1 << 16)
+def _morpheme_code(form: str, tag: str) -> int:
+    return crc32((tag if tag in _FLATTENED_TAGS else f"{form}/{tag[:2]}").encode())
+
+
+def morpheme_bucket(form: str, tag: str) -> int:
+    """The bucket in which `hashed_grams` counts this morpheme."""
+    return (_morpheme_code(form, tag) * int(_MULTIPLIER) & 0xFFFFFFFF) >> int(_SHIFT)
+
+
+def hashed_grams(analysis: Analysis) -> Grams:
+    """The sorted, distinct buckets of a message's character n-grams and its morphemes, alone and in pairs."""
+    text = analysis.text.lower()
+    if "@" in text or "://" in text or "www." in text:
+        text = _LINK.sub("@", text)
+    text = f" {' '.join(_DIGITS.sub('0', text).split())} "
+    characters = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    morphemes = np.array([_morpheme_code(morpheme[0], morpheme[1]) for morpheme in analysis.morphemes], np.uint32)
+
+    pairs = characters[:-1] * _MULTIPLIER + characters[1:]
+    triples = pairs[:-1] * _MULTIPLIER + characters[2:]
+    if analysis.language == "en":  # a letter says less than a syllable
+        fours = triples[:-1] * _MULTIPLIER + characters[3:]
+        spelling = (triples, fours, fours[:-1] * _MULTIPLIER + characters[4:])
+    else:
+        spelling = (characters[1:-1], pairs, triples)
+
+    codes = np.concatenate((*spelling, morphemes, morphemes[:-1] * _MULTIPLIER + morphemes[1:]))
+    codes *= _MULTIPLIER
+    codes >>= _SHIFT
+    codes.sort()
+    distinct: NDArray[np.uint32] = np.concatenate((codes[:1], codes[1:][codes[1:] != codes[:-1]]))
+    return distinct.view(np.int32)

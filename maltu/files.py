@@ -1,0 +1,35 @@
+"""Reading the package's data files, and writing a file whole or not at all."""
+
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def data_file(module_file: str, name: str) -> Path:
+    """The file `name` in the `data` folder beside a module."""
+    return Path(module_file).with_name("data") / name
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8-sig"))
+
+
+def read_table(path: Path) -> list[list[str]]:
+    """The rows of a shipped tab-separated table, without blank lines and `#` comments."""
+    return [line.split("\t") for line in path.read_text("utf-8").split("\n") if line and not line.startswith("#")]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block has succeeded."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

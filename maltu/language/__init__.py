@@ -1,0 +1,1 @@
+"""One analysis per message, speech level, restyling and word lists."""

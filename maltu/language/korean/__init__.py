@@ -1,0 +1,1 @@
+"""Korean: morphemes, speech level and restyling."""

@@ -1,0 +1,29 @@
+"""The vocabulary that both languages share."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Language = Literal["ko", "en"]
+Register = Literal["formal", "polite", "casual"]
+SpeechLevel = Literal["formal", "polite", "casual", "none"]
+
+REGISTERS: tuple[Register, ...] = ("formal", "polite", "casual")
+
+
+class Morpheme(NamedTuple):
+    """A morpheme with its Kiwi tag and its span in the text. Spans can overlap: 하 and 었 share 했."""
+
+    form: str
+    tag: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Analysis:
+    """A message, analysed once for every component to read."""
+
+    text: str
+    language: Language | None  # None for emoji, numbers and other scripts
+    morphemes: list[Morpheme]
+    forms: list[str]  # of the morphemes, for set and phrase look-ups

@@ -1,0 +1,1 @@
+"""What Maltu infers, and the bundles that hold the weights."""

@@ -1,0 +1,65 @@
+"""The zip file that holds weights: a JSON manifest, NumPy arrays and ONNX graphs. Never a pickle."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maltu.errors import MaltuError
+from maltu.files import replacing
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 512 << 20
+
+_MANIFEST = "manifest.json"
+
+
+class BundleError(MaltuError):
+    def __init__(self, path: Path, cause: str, cure: str = "make a new one with `maltu train`") -> None:
+        super().__init__(f"Cannot load the model {path}: {cause}; {cure}.")
+
+
+@dataclass
+class Archive:
+    manifest: dict[str, Any]
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    graphs: dict[str, bytes] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        """Write atomically. The same contents always give the same bytes."""
+        manifest = {**self.manifest, "format": FORMAT_VERSION}
+        members = {_MANIFEST: json.dumps(manifest, ensure_ascii=False, indent=1).encode()}
+        members |= {f"{name}.onnx": graph for name, graph in self.graphs.items()}
+        for name, array in self.arrays.items():
+            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+            members[f"{name}.npy"] = buffer.getvalue()
+        with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as file:
+            for name, content in members.items():
+                file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+    @classmethod
+    def load(cls, path: Path) -> "Archive":
+        try:
+            with zipfile.ZipFile(path) as file:
+                if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
+                    raise BundleError(path, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
+                archive = cls(json.loads(file.read(_MANIFEST)))
+                if archive.manifest["format"] > FORMAT_VERSION:
+                    raise BundleError(path, f"it has the newer format {archive.manifest['format']}", "upgrade Maltu")
+                for member in file.namelist():
+                    name, _, suffix = member.rpartition(".")
+                    if suffix == "npy":
+                        archive.arrays[name] = np.load(io.BytesIO(file.read(member)), allow_pickle=False)
+                    elif suffix == "onnx":
+                        archive.graphs[name] = file.read(member)
+        except OSError as error:
+            raise BundleError(path, str(error.strerror).lower(), "check the path") from error
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+            raise BundleError(path, "it is damaged or not a Maltu bundle") from error
+        return archive

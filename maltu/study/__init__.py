@@ -1,0 +1,1 @@
+"""Conversation analysis and simulated users."""

@@ -1,0 +1,1 @@
+"""Log readers, labels, the written corpus, fitting and evaluation."""
