@@ -1,0 +1,76 @@
+"""Forms of address, told apart from mentions: calling someone 엄마 is evidence, talking about one's 엄마 is not."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from maltu.files import data_file, read_table
+from maltu.language.lexicon import Lexicon
+from maltu.language.types import Analysis, Language
+
+Use = Literal["calls", "names", "mentions"]
+
+KINDS = ("family", "sibling", "work", "acquaintance", "lover", "friend")
+
+_KOREAN_OWNERS = frozenset(
+    {"우리", "울", "저희", "나", "저", "너", "니", "너희", "너네", "네", "느그", "그", "의", "걔"}
+)
+_KOREAN_TAILS = frozenset({"님", "씨", "아", "야", "앙", "요", "아아"})
+_KOREAN_PARTICLE_TAGS = ("J", "VCP", "XS")
+# 우리 딸, 우리 자기: with these, "our" is an endearment to the listener.
+_ENDEARED = frozenset({"딸", "아들", "딸램", "딸내미", "손주", "똥강아지", "자기", "애기", "공주", "여보", "이쁜이"})
+_ENGLISH_OWNERS = frozenset({"my", "your", "ur", "his", "her", "our", "their", "the", "a", "an", "that", "this", "'s"})
+_ENGLISH_OPENERS = frozenset(
+    {"hey", "hi", "hello", "thanks", "ok", "okay", "yes", "no", "yeah", "sorry", "night", "morning", "bye", "oh", "yo"}
+)
+_ENGLISH_THIRD_PERSON = frozenset({"'s", "is", "was", "said", "says", "has", "wants", "told", "and", "called"})
+_ENGLISH_TITLES = frozenset({"mr", "mrs", "ms", "dr"})
+
+
+class Address(NamedTuple):
+    use: Use
+    kind: str
+    word: str  # from the word list, so it holds nothing private
+
+
+@cache
+def _lexicon(language: Language) -> Lexicon[str]:
+    rows = read_table(data_file(__file__, "address.tsv"))
+    return Lexicon((pattern, kind) for row_language, kind, pattern in rows if row_language == language)
+
+
+def _korean_use(analysis: Analysis, start: int, end: int) -> Use:
+    morphemes = analysis.morphemes
+    if start and morphemes[start - 1].tag == "NNP" and morphemes[start].form not in ("엄마", "아빠"):
+        start -= 1  # the name in 김 과장
+    if start and morphemes[start].form not in _ENDEARED:
+        before = morphemes[start - 1]
+        if before.form in _KOREAN_OWNERS and before.tag != "IC" or before.tag in ("ETM", "NNP"):
+            return "mentions"
+    while end < len(morphemes) and morphemes[end].form in _KOREAN_TAILS:
+        end += 1
+    opens = start == 0 or morphemes[start - 1].tag.startswith(("S", "IC", "W", "EF"))
+    if end == len(morphemes) or morphemes[end].tag.startswith(("SF", "SP", "SO", "SE", "SW", "W")):
+        return "calls"
+    return "calls" if opens and not morphemes[end].tag.startswith(_KOREAN_PARTICLE_TAGS) else "names"
+
+
+def _english_use(analysis: Analysis, start: int, end: int) -> Use:
+    morphemes = analysis.morphemes
+    if not _ENGLISH_OWNERS.isdisjoint(analysis.forms[max(0, start - 2) : start]) and morphemes[start - 1].tag == "SL":
+        return "mentions"
+    if morphemes[start].form in _ENGLISH_TITLES:
+        end += 1 + (analysis.forms[end : end + 1] == ["."])
+    opens = start == 0 or morphemes[start - 1].tag != "SL" or morphemes[start - 1].form in _ENGLISH_OPENERS
+    if end >= len(morphemes):
+        return "calls" if opens or analysis.forms[start - 1] in ("you", "u", "it", "too") else "names"
+    return "calls" if opens and morphemes[end].form not in _ENGLISH_THIRD_PERSON else "names"
+
+
+def addresses(analysis: Analysis) -> list[Address]:
+    if analysis.language is None:
+        return []
+    use_of = _korean_use if analysis.language == "ko" else _english_use
+    return [
+        Address(use_of(analysis, start, end), kind, analysis.forms[start])
+        for kind, start, end in _lexicon(analysis.language).find(analysis)
+    ]
