@@ -27,3 +27,11 @@ class Analysis:
     language: Language | None  # None for emoji, numbers and other scripts
     morphemes: list[Morpheme]
     forms: list[str]  # of the morphemes, for set and phrase look-ups
+
+
+class Edit(NamedTuple):
+    """The code points from `start` to `end` give way to `text`."""
+
+    start: int
+    end: int
+    text: str
