@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from maltu.cli.restyle import restyle
 from maltu.errors import MaltuError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(restyle)
 
 
 def main() -> None:

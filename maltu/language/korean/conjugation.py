@@ -57,7 +57,7 @@ def _before_vowel(stem: str, tag: str) -> str:
 
 def _infinitive(stem: str, tag: str) -> str:
     """The 아/어 form."""
-    if tag.startswith("VC"):
+    if tag.startswith("VC") or coda(stem[-1]) == "ㅆ":
         return stem + "어"
     if stem in _WHOLE_STEMS:
         return _WHOLE_STEMS[stem]

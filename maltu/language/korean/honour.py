@@ -1,0 +1,118 @@
+"""Who a sentence honours. 반말 drops the honour paid to the listener and keeps the honour paid to others."""
+
+from maltu.language.korean import tables
+from maltu.language.korean.sentences import Predicate, Sentence
+from maltu.language.types import Morpheme
+
+_REACH = 40  # morphemes; a subject further back than this belongs to another clause
+_DEPENDENT_NOUNS = frozenset({"것", "거", "수", "적", "줄", "때", "듯", "터", "편", "중", "모양", "예정", "리"})
+
+
+def _is_elder(morphemes: list[Morpheme], position: int) -> bool:
+    form, tag, _, _ = morphemes[position]
+    classes = tables.word_classes()
+    if form == "들" and position:
+        return _is_elder(morphemes, position - 1)
+    if form == "님":
+        return bool(position) and morphemes[position - 1].form in classes["elders"]
+    if form == "분":
+        return (
+            bool(position) and morphemes[position - 1].tag not in ("SN", "NR") and morphemes[position - 1].form != "몇"
+        )
+    return tag[0] == "N" and (form in classes["elders"] or (form.endswith("님") and form not in classes["listeners"]))
+
+
+def _is_listener(morphemes: list[Morpheme], position: int) -> bool:
+    form = morphemes[position].form
+    return form in tables.word_classes()["listeners"] or (form == "님" and not _is_elder(morphemes, position))
+
+
+def elder_is_subject(morphemes: list[Morpheme], before: int) -> bool | None:
+    """Whether the nearest person who could be the subject is an honoured third party; None if nobody is named."""
+    inside_clause = False
+    for position in range(before - 1, max(-1, before - _REACH), -1):
+        form, tag, _, end = morphemes[position]
+        following = morphemes[position + 1]
+        if tag == "ETM" and following.form not in _DEPENDENT_NOUNS:
+            inside_clause = True
+        elif tag[0] == "N" or tag == "XSN":
+            marked = following.tag == "JKS" or following.form in ("은", "는", "ᆫ", "도", "만")
+            bare = following.start > end and following.tag[0] not in "JS"
+            if not (marked or bare):
+                continue
+            if _is_listener(morphemes, position) or (marked and form in ("저", "나")):
+                return False
+            if following.form == "께서" or _is_elder(morphemes, position):
+                # In 어머니가 해 주신 밥 드셨어요? the mother only cooked.
+                if inside_clause and following.tag == "JKS" and _honoured_modifier(morphemes, position, before):
+                    continue
+                if not (bare and following.form in ("덕분", "때문", "생각", "대신", "선물", "댁", "뵙", "뵈", "모시")):
+                    return True
+    return None
+
+
+def _honoured_modifier(morphemes: list[Morpheme], start: int, end: int) -> bool:
+    return any(morphemes[at].tag == "ETM" and morphemes[at - 1].form[-1] == "시" for at in range(start + 1, end))
+
+
+def honours_other(sentence: Sentence, predicate: Predicate, *, elder_is_topic: bool) -> bool:
+    """Whether the honour in a predicate goes to someone other than the listener."""
+    morphemes = sentence.morphemes
+    after = predicate.last + 1
+    if morphemes[predicate.last].tag == "ETM" and any(
+        _is_elder(morphemes, position) for position in range(after, min(after + 2, len(morphemes)))
+    ):
+        return True
+    if predicate.ending in ("ㅂ시오", "십시오", "ㄹ래요") or (predicate.stem == "말" and predicate.tag == "VX"):
+        return False
+    if predicate.stem == "돌아가" and predicate.tense == ("었",) and not sentence.asks:
+        return True
+    subject = elder_is_subject(morphemes, predicate.first)
+    if subject is None:
+        return elder_is_topic and not sentence.asks and "겠" not in predicate.tense and _describes(predicate)
+    before = morphemes[predicate.first - 1].form
+    if not tables.word_classes()["feelings"].isdisjoint((predicate.stem, before)) and "겠" in predicate.tense:
+        return False
+    return subject and not _subject_has_changed(sentence, predicate)
+
+
+def _describes(predicate: Predicate) -> bool:
+    """Whether the predicate cannot be a command."""
+    lasting = predicate.tag.startswith(("VA", "VC", "XSA")) or predicate.stem in ("계시", "좋아하", "싫어하")
+    return lasting or bool(predicate.tense) or predicate.ending in ("ㅂ니다", "습니다", "거든요")
+
+
+def _subject_has_changed(sentence: Sentence, predicate: Predicate) -> bool:
+    """After 어머니가 오시면 or 어머니가 편찮으셔서, a request or a guess at feelings is about the listener."""
+    if "겠" not in predicate.tense and (_describes(predicate) or predicate.ending != "어요"):
+        return False
+    for position in range(predicate.first - 1, max(-1, predicate.first - _REACH), -1):
+        form, tag, _, _ = sentence.morphemes[position]
+        if tag == "EC" and form.endswith(("면", "니까", "어서", "니", "데")):
+            return True
+        if _is_elder(sentence.morphemes, position):
+            break
+    return False
+
+
+def serves_other(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether a humble verb such as 드리다 or 뵙다 is aimed at someone other than the listener."""
+    morphemes = sentence.morphemes
+    for position in range(predicate.first - 1, max(-1, predicate.first - _REACH), -1):
+        following = morphemes[position + 1]
+        if following.form == "께":
+            return not _is_listener(morphemes, position)
+        if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN"):
+            return True
+    # The listener can only be asked to serve someone else: 전화 드려 보세요.
+    return predicate.honoured
+
+
+def owner_is_other(sentence: Sentence, position: int) -> bool:
+    """Whether the honorific noun at `position` is someone else's: 할머니 연세, 선생님의 말씀."""
+    return any(_is_elder(sentence.morphemes, at) for at in range(max(0, position - 6), position))
+
+
+def names_receiver(sentence: Sentence) -> bool:
+    """Whether something is given to a named party, who may not merit 드리다: 동생한테 줄게."""
+    return any(form in ("에게", "한테") for form, *_ in sentence.morphemes)

@@ -1,0 +1,171 @@
+"""Telling a statement from a question, a command, a proposal or a promise where the ending does not say."""
+
+from typing import Literal
+
+from maltu.language.korean import tables
+from maltu.language.korean.honour import elder_is_subject
+from maltu.language.korean.sentences import Predicate, Sentence
+from maltu.language.types import Morpheme
+
+Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "unsure"]
+
+_WISHED_STATES = frozenset({"건강", "행복", "건강하", "행복하", "편안", "평안", "조심", "침착", "솔직", "당당", "안심"})
+_LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
+_TOPIC = frozenset({"은", "는", "ᆫ"})
+_CLAUSE_REACH = 30
+
+
+def _is_verb(sentence: Sentence, predicate: Predicate) -> bool:
+    if predicate.stem in ("않", "못하") and predicate.first > 1:
+        return sentence.morphemes[predicate.first - 2].tag.startswith(("VV", "XSV"))
+    return predicate.tag.startswith(("VV", "VX", "XSV"))
+
+
+def _lemma(sentence: Sentence, predicate: Predicate) -> str:
+    """The stem with the noun that 하 or 되 is attached to."""
+    if predicate.tag.startswith("XS") and predicate.stem == "하" and predicate.first:
+        return sentence.morphemes[predicate.first - 1].form + "하"
+    return predicate.stem
+
+
+def _main_clause(sentence: Sentence, predicate: Predicate) -> list[Morpheme]:
+    """The morphemes between the last subordinate clause and the stem."""
+    morphemes, start = sentence.morphemes, predicate.first
+    while start > max(0, predicate.first - _CLAUSE_REACH):
+        form, tag, _, _ = morphemes[start - 1]
+        if tag == "EC" and (form not in _LINKS or (form == "고" and morphemes[start].tag != "VX")):
+            break
+        start -= 1
+    return morphemes[start : predicate.first]
+
+
+def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]:
+    found: Literal["speaker", "other", "topic", ""] = ""
+    for position, (form, tag, _, _) in enumerate(clause):
+        noun = clause[position - 1] if position else None
+        if tag == "ETM" or (tag == "EC" and form == "게"):
+            found = found if found == "topic" else ""  # the subject so far was the inner clause's
+        elif noun and (tag == "JKS" or (tag == "JX" and form in (*_TOPIC, "도"))):
+            if noun.tag == "NP" and noun.form in ("나", "저", "저희"):
+                if tag == "JX":
+                    return "speaker"
+                found = "speaker"
+            elif tag == "JKS":
+                found = found or "other"
+            elif form != "도" and noun.tag[0] in "NXS" and noun.form not in tables.word_classes()["times"]:
+                found = found or "topic"
+    return found
+
+
+def _asks_without_mark(sentence: Sentence, predicate: Predicate) -> bool:
+    if sentence.text.startswith((".", "!"), predicate.end) and predicate.stem != "어떻":
+        return False
+    asks, words = predicate.stem in ("어떻", "어떡하"), tables.word_classes()["question_words"]
+    morphemes = sentence.morphemes[: predicate.first + 1]
+    for position, (form, tag, _, _) in enumerate(morphemes[:-1]):
+        if form in words and tag != "IC":
+            asks = morphemes[position + 1].form not in ("나", "든", "든지", "도", "라도", "ᆫ가")
+        elif tag == "EC" and form not in _LINKS:
+            asks = predicate.stem == "어떻"
+    return asks
+
+
+def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
+    """-세요 is a command unless it describes someone."""
+    from_verb = _is_verb(sentence, predicate)
+    if not from_verb:
+        before = sentence.morphemes[predicate.first - 1].form if predicate.first else ""
+        if _WISHED_STATES.isdisjoint((before, predicate.stem)):
+            return "statement"
+    if predicate.stem in ("말", "보") and predicate.tag == "VX":
+        return "statement" if sentence.morphemes[predicate.first - 1].form.endswith(("가", "나")) else "command"
+    clause = _main_clause(sentence, predicate)
+    if elder_is_subject([*clause, sentence.morphemes[predicate.first]], len(clause)):
+        return "statement"
+    if predicate.stem in (
+        "않",
+        "모르",
+        "싶",
+        "좋아하",
+        "싫어하",
+        "보이",
+        "어울리",
+        "닮",
+        "잘하",
+        "맞",
+        "알",
+        "있",
+        "없",
+    ):
+        return "statement"
+    if clause and (clause[-1].form in ("안", "못", "어야") or (predicate.stem == "되" and clause[-1].tag == "EC")):
+        return "statement"
+    if predicate.stem == "되" and any(form.endswith("면") for form, *_ in sentence.morphemes[-4:]):
+        return "statement"
+    return "statement" if predicate.stem == "계시" and clause and clause[-1].form == "고" else "command"
+
+
+def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
+    """The mood of a verb in the present tense with the all-purpose -어 or -어요."""
+    classes, stem = tables.word_classes(), predicate.stem
+    clause = _main_clause(sentence, predicate)
+    forms = {morpheme[0] for morpheme in clause}
+    before = sentence.morphemes[predicate.first - 1].form if predicate.first else ""
+    if stem == "말" and before != "고":
+        return "command"
+    if stem in ("보", "하") and before in ("ᆯ까", "을까"):
+        return "unsure" if stem == "보" else "statement"
+    if before in ("안", "못") or (
+        stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤"))
+    ):
+        return "statement"
+    subject, lemma = _subject(clause), _lemma(sentence, predicate)
+    together, urged = not classes["together"].isdisjoint(forms), not classes["urging"].isdisjoint(forms)
+    if subject in ("speaker", "other"):
+        return "statement"
+    if stem.endswith(("주", "보")) and (before == "어" or len(stem) > 1 or (stem == "주" and not subject)):
+        if together and stem.endswith("보"):
+            return "proposal"
+        return "unsure" if subject and sentence.level == "polite" else "command"
+    if lemma in classes["states"] or stem.endswith(("되", "지", "드리")) and stem != "가지":
+        return (
+            "unsure" if (urged or together) and lemma in ("살", "믿", "생각하", "사랑하", "있", "지") else "statement"
+        )
+    if not classes["habits"].isdisjoint(forms) and not urged:
+        return "statement"
+    if together:
+        return "proposal"
+    if urged or (lemma in classes["advice"] and not subject):
+        return "command"
+    return "statement" if subject and lemma not in classes["advice"] else "unsure"
+
+
+def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
+    """The mood of a sentence in -어, -어요 or -세요."""
+    if sentence.asks or _asks_without_mark(sentence, predicate):
+        return "question"
+    if predicate.tense:
+        return "statement"
+    if predicate.honoured or predicate.stem in tables.honorific_words()["honours"]:
+        return _honoured_mood(sentence, predicate)
+    return _verb_mood(sentence, predicate) if _is_verb(sentence, predicate) else "statement"
+
+
+def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether -겠- is a will to act (하겠습니다, 하시겠습니까) and not a guess (비가 오겠습니다, 알겠습니다)."""
+    if predicate.tense != ("겠",) or not _is_verb(sentence, predicate):
+        return False
+    if predicate.stem in tables.word_classes()["guesses"] or predicate.stem.endswith(("되", "지", "감사하")):
+        return False
+    clause = _main_clause(sentence, predicate)
+    if clause and clause[-1].form in ("어야", "못", "수"):
+        return False
+    return _subject(clause) != "other" and not (predicate.stem == "있" and clause and clause[-1].tag != "EC")
+
+
+def invitation(sentence: Sentence, predicate: Predicate) -> Mood | None:
+    """The mood of -시죠 where it invites (같이 가시죠, 앉으시죠); None where it asks or agrees (아시죠, 바쁘시죠)."""
+    if sentence.asks or _honoured_mood(sentence, predicate) != "command":
+        return None
+    together = any(form in tables.word_classes()["together"] for form, *_ in sentence.morphemes)
+    return "proposal" if together or _lemma(sentence, predicate) in ("가", "시작하", "넘어가", "출발하") else "command"

@@ -1,0 +1,189 @@
+"""Cutting analysed prose into sentences, and reading their predicates."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from operator import itemgetter
+
+from maltu.language.korean import tables
+from maltu.language.korean.hangul import TYPED_CODAS, coda, is_syllable
+from maltu.language.korean.morphemes import split
+from maltu.language.types import Morpheme, SpeechLevel
+
+STEM_TAGS = ("V", "XSV", "XSA")
+# What may close a sentence: punctuation, laughter, emoji, a line's end, or an aside or a link before one.
+STOP = re.compile(r"[ \t]*(?:\([^()\n]{0,80}\)[ \t]*|[XLN][ \t]*(?=\n|\Z))?(?:\Z|[^\w \t,(\[/·&+=%→-]|[ㄱ-ㅣ])")
+_QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
+_LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
+_BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
+_FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX"})
+_POLITE_TAILS = ("요", "죠")
+# Casual endings that are safe to take as final with more words after them; the rest also join clauses.
+_RUN_ON = frozenset({"어", "야", "네", "ㄹ게", "잖아", "구나", "는구나", "더라", "ㄹ래", "거든", "지", "자", "니"})
+_QUOTING = frozenset({"하", "싶", "그러", "보", "말", "치", "라고", "이라고", "하고"})
+_START = itemgetter(2)
+
+
+@dataclass(slots=True)
+class Predicate:
+    """A stem and everything attached to it: 읽-으시-었-어요."""
+
+    first: int  # morpheme positions of the stem and of the last ending
+    last: int
+    start: int  # the span in the text
+    end: int
+    stem: str
+    tag: str
+    honoured: bool  # carries -시-
+    tense: tuple[str, ...]
+    ending: str
+    tense_end: int
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str  # the whole prose, which the morphemes' spans refer to
+    morphemes: list[Morpheme]
+    predicate: Predicate | None  # None for a fragment such as 저도요 or a heading
+    level: SpeechLevel
+    asks: bool
+
+
+@lru_cache(maxsize=1024)
+def _plain_spelling(ending: str) -> str:
+    """An ending as the tables write it: 은가요 is ㄴ가요, 아요 is 어요."""
+    ending = ending.translate(TYPED_CODAS)
+    if ending[0] in "으은을음":
+        return coda(ending[0]) + ending[1:]
+    return "어" + ending[1:] if ending[0] == "아" else ending
+
+
+@cache
+def _misread_words() -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(sorted(tables.readings(), key=len, reverse=True))})(?![가-힣])")
+
+
+def _morphemes(text: str) -> list[Morpheme]:
+    found = split(text)
+    for match in _misread_words().finditer(text):
+        start, end = match.span()
+        stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
+        first, after = bisect_left(found, start, key=_START), bisect_left(found, end, key=_START)
+        if stem and not (after > first and found[after - 1].tag == "EC" and not STOP.match(text, end)):
+            if first and found[first - 1].end > start:
+                found[first - 1] = found[first - 1]._replace(end=start)
+            found[first:after] = Morpheme(stem.form, stem.tag, start, end), Morpheme(stem.ending, "EF", end - 1, end)
+    return found
+
+
+def read_predicate(text: str, morphemes: list[Morpheme], position: int) -> Predicate | None:
+    """The predicate whose ending is the morpheme at `position`, with a 요 or a playful consonant after it."""
+    ending, last = _plain_spelling(morphemes[position][0]), position
+    while last + 1 < len(morphemes) and morphemes[last + 1][2] <= morphemes[last][3]:
+        form, tag, _, _ = morphemes[last + 1]
+        if form == "요" and tag == "JX":
+            ending += form
+        elif tag != "Z_CODA":
+            break
+        last += 1
+    first, honoured, tense_end = position - 1, False, 0
+    tense: tuple[str, ...] = ()
+    while first >= 0 and morphemes[first][1] == "EP":
+        form, _, _, end = morphemes[first]
+        if form in ("시", "으시"):
+            honoured = True
+        else:
+            tense, tense_end = ("었" if form in ("았", "였") else form, *tense), tense_end or end
+        first -= 1
+    if ending in ("세요", "세여", "셔요", "세용"):
+        honoured, ending = True, "어요"
+    end = morphemes[last][3]
+    if first >= 0 and morphemes[first][1].startswith(STEM_TAGS):
+        stem, tag, start, _ = morphemes[first]
+        if stem in ("하", "드리") and first and morphemes[first - 1][0] in ("감사", "죄송", "미안", "말씀"):
+            noun = morphemes[first - 1]
+            stem, start, first = noun.form + stem, noun.start, first - 1
+        return Predicate(first, last, start, end, stem, tag, honoured, tense, ending, tense_end)
+    if first >= 0 and ending in ("예요", "에요", "야"):  # the copula leaves no trace after a vowel
+        return Predicate(position, last, morphemes[position][2], end, "이", "VCP", honoured, tense, ending, tense_end)
+    return None
+
+
+def _level(ending: str) -> SpeechLevel:
+    if row := tables.endings().get(ending):
+        return row.level
+    return "polite" if ending.endswith(_POLITE_TAILS) else "none"
+
+
+def _is_note(text: str, predicate: Predicate) -> bool:
+    """Whether a predicate in -음 is a line of a list or a form, which has no level."""
+    line = text[max(0, predicate.start - 200) : predicate.start].rpartition("\n")[2]
+    return bool(_LIST_ITEM.match(line))
+
+
+def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level: SpeechLevel, tag: str) -> bool:
+    following = morphemes[predicate.last + 1] if predicate.last + 1 < len(morphemes) else None
+    joined = is_syllable(text[predicate.end : predicate.end + 1])
+    if level != "casual":
+        quoted = following and (following.tag[0] == "J" or following.tag == "VCP" or following.form == "라는")
+        return not (quoted and joined) and not (following and following.tag == "JKQ")
+    if predicate.ending == "ㅁ":
+        spoken = tag == "EF" or predicate.tense or _QUESTION.match(text, predicate.end)
+        return bool(spoken and STOP.match(text, predicate.end)) and not _is_note(text, predicate)
+    if STOP.match(text, predicate.end):
+        trails_off = tag == "EC" and text.startswith(("..", "…", ":"), predicate.end)
+        return not (trails_off and following and any(is_syllable(c) for c in text[predicate.end : predicate.end + 6]))
+    if following is None or joined:
+        return following is None and tag == "EF"
+    if predicate.ending in ("어", "잖아") and predicate.tense:
+        return following.form not in _QUOTING or following.tag[0] not in "VJ"
+    if tag != "EF":
+        return False
+    if following.form == ",":
+        return True
+    return predicate.ending in _RUN_ON and following.tag[:2] != "VX" and following.form not in _QUOTING
+
+
+def _fragment(text: str, morphemes: list[Morpheme]) -> Sentence:
+    last = last_word(morphemes)
+    if last is None:
+        return Sentence(text, morphemes, None, "none", False)
+    polite = last.form in ("요", "이요") and last.tag[0] in "JEM" and is_syllable(text[last.start - 1 : last.start])
+    return Sentence(text, morphemes, None, "polite" if polite else "none", bool(_QUESTION.match(text, last.end)))
+
+
+def last_word(morphemes: list[Morpheme]) -> Morpheme | None:
+    return next((each for each in reversed(morphemes) if each[1][0] not in "SWZ" or each[1] in ("SL", "SN")), None)
+
+
+def sentences(text: str) -> list[Sentence]:
+    morphemes = _morphemes(text)
+    breaks = (match.end() for match in _BREAK.finditer(text))
+    found, begin, next_break = [], 0, next(breaks, len(text))
+    for position, (form, tag, start, end) in enumerate(morphemes):
+        if position < begin:
+            continue
+        if start >= next_break:
+            if position > begin and (position > begin + 1 or morphemes[begin][1] != "SF"):
+                found.append(_fragment(text, morphemes[begin:position]))
+            begin = position
+            while next_break <= start < len(text):
+                next_break = next(breaks, len(text))
+        if tag not in _FINAL_TAGS:
+            continue
+        if tag == "JX":
+            if form in ("요", "이요") and not is_syllable(text[end : end + 1]):
+                found.append(_fragment(text, morphemes[begin : position + 1]))
+                begin = position + 1
+            continue
+        predicate = read_predicate(text, morphemes, position)
+        if predicate is None or predicate.first < begin or (level := _level(predicate.ending)) == "none":
+            continue
+        if _is_final(text, morphemes, predicate, level, tag):
+            own, begin = morphemes[begin : predicate.last + 1], predicate.last + 1
+            predicate.first, predicate.last = predicate.first - (begin - len(own)), len(own) - 1
+            found.append(Sentence(text, own, predicate, level, bool(_QUESTION.match(text, predicate.end))))
+    if begin < len(morphemes) and (begin + 1 < len(morphemes) or morphemes[begin][1] != "SF"):
+        found.append(_fragment(text, morphemes[begin:]))
+    return found
