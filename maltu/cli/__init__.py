@@ -6,6 +6,7 @@ import sys
 import typer
 
 from maltu.cli.restyle import restyle
+from maltu.cli.chat import chat
 from maltu.errors import MaltuError
 
 app = typer.Typer(
@@ -15,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(restyle)
+app.command()(chat)
 
 
 def main() -> None:

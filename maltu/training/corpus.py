@@ -22,9 +22,9 @@ _DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")
 _GENDERS = {"f": "female", "m": "male"}
 
 
-def _labels(relationship: str, *people: str) -> dict[str, Label]:
+def _labels(pair: str, relationship: str, *people: str) -> dict[str, Label]:
     return {
-        speaker: Label(cast(Relationship, relationship), _GENDERS[person[0]], f"{person[1:]}s")
+        f"{pair}:{speaker}": Label(cast(Relationship, relationship), _GENDERS[person[0]], f"{person[1:]}s")
         for speaker, person in zip("AB", people, strict=True)
         if person != "bot"
     }
@@ -34,13 +34,14 @@ def _read(path: Path) -> Iterator[Chat]:
     chat, time = None, None
     for number, line in enumerate(path.read_text("utf-8").split("\n"), 1):
         if line[:2] in ("A ", "B ") and chat and time:
-            chat.messages.append(Message(time, line[0], "text", line[2:]))
+            chat.messages.append(Message(time, f"{chat.name}:{line[0]}", "text", line[2:]))
         elif dialogue := _DIALOGUE.fullmatch(line):
             time = datetime.fromisoformat(dialogue[1])
         elif pair := _PAIR.fullmatch(line):
             if chat:
                 yield chat
-            chat, time = Chat(f"{path.stem}:{number}", [], _labels(*pair.groups())), None
+            name = f"{path.stem}:{number}"
+            chat, time = Chat(name, [], _labels(name, *pair.groups())), None
         elif line.strip():
             raise MaltuError(f"Line {number} of {path.name} is not a pair, a dialogue or a speaker's line; correct it.")
     if chat:
@@ -48,5 +49,5 @@ def _read(path: Path) -> Iterator[Chat]:
 
 
 def read_corpus() -> list[Chat]:
-    """One chat per pair, with a session per dialogue."""
+    """One chat per pair, with a session per dialogue. No two pairs share a speaker's name."""
     return [chat for path in sorted(FOLDER.glob("*.txt")) for chat in _read(path)]

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from maltu.features.grams import BUCKETS, Grams
 from maltu.models.linear import LinearModel
+from maltu.training.word_vectors import word_vectors
 
 
 def gram_matrix(messages: Sequence[Grams]) -> sparse.csr_array:
@@ -19,16 +20,27 @@ def gram_matrix(messages: Sequence[Grams]) -> sparse.csr_array:
 
 
 class Vocabulary:
-    """The buckets that occur in at least `min_rows` rows, weighted as `LinearModel` weighs them when serving."""
+    """The buckets that occur in at least `min_rows` rows, weighted as `LinearModel` weighs them when serving.
 
-    def __init__(self, min_rows: int = 2, *, use_idf: bool = True) -> None:
+    With `embedding` above 0, a row also gets the sum of its words' pretrained vectors, scaled by that much.
+    """
+
+    def __init__(self, min_rows: int = 2, *, use_idf: bool = True, embedding: float = 0.0) -> None:
         self.min_rows = min_rows
         self.use_idf = use_idf
+        self.embedding = embedding
 
-    def fit(self, counts: sparse.csr_array) -> Self:
+    def fit(self, counts: sparse.csr_array, allowed: NDArray[np.bool_] | bool = True) -> Self:
+        """Of the buckets that `allowed` leaves out, nothing is learned, not even how often they occur."""
         rows = np.bincount(counts.indices, minlength=BUCKETS)
-        self.buckets_ = np.flatnonzero(rows >= self.min_rows).astype(np.int32)
-        idf = np.log((1 + counts.shape[0]) / (1 + rows[self.buckets_])) + 1
+        learned = (rows >= self.min_rows) & allowed
+        known = learned.copy()
+        if self.embedding:
+            known[word_vectors().buckets] = True
+        self.buckets_ = np.flatnonzero(known).astype(np.int32)
+        self.learned_ = np.flatnonzero(learned[self.buckets_])
+        self.embedded_ = np.searchsorted(self.buckets_, word_vectors().buckets) if self.embedding else None
+        idf = np.log((1 + counts.shape[0]) / (1 + np.maximum(rows * learned, self.min_rows)[self.buckets_])) + 1
         self.idf_ = (idf if self.use_idf else np.ones_like(idf)).astype(np.float32)
         return self
 
@@ -36,9 +48,16 @@ class Vocabulary:
         known = counts[:, self.buckets_]
         norms = np.sqrt(known @ self.idf_**2)
         known.data *= self.idf_[known.indices] / np.repeat(norms, np.diff(known.indptr))
-        return known
+        if self.embedded_ is None:
+            return known
+        meaning = known[:, self.embedded_] @ word_vectors().vectors * self.embedding
+        return sparse.hstack([known[:, self.learned_], sparse.csr_array(meaning)], format="csr")
 
     def model(self, coefficients: NDArray[Any], intercepts: NDArray[Any]) -> LinearModel:
         """`coefficients` has a row per output, as scikit-learn's `coef_` does."""
-        table = np.column_stack([coefficients.T * self.idf_[:, None], self.idf_**2])
+        weights = np.zeros((len(self.buckets_), len(coefficients)), np.float32)
+        weights[self.learned_] = coefficients.T[: len(self.learned_)]
+        if self.embedded_ is not None:
+            weights[self.embedded_] += word_vectors().vectors @ coefficients.T[len(self.learned_) :] * self.embedding
+        table = np.column_stack([weights * self.idf_[:, None], self.idf_**2])
         return LinearModel(self.buckets_, table, intercepts.tolist())

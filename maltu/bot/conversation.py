@@ -1,0 +1,23 @@
+"""Everything kept about one user in one chat."""
+
+from dataclasses import dataclass, field
+
+from maltu.bot.register import RegisterState
+from maltu.language.types import Language
+from maltu.models.reading import Relationship
+from maltu.models.relationship import RelationshipState
+
+
+@dataclass(slots=True)
+class Conversation:
+    consented: bool = False
+    language: Language | None = None
+    timezone: str | None = None  # the user's own; the configured one by default
+    corrected_label: Relationship | None = None
+    relationship: RelationshipState = field(default_factory=RelationshipState)
+    register: RegisterState = field(default_factory=RegisterState)
+
+    @property
+    def label(self) -> Relationship:
+        """The class that the bot acts on. A stranger is treated as an acquaintance."""
+        return self.corrected_label or self.relationship.label or "acquaintance"

@@ -1,0 +1,77 @@
+"""One turn: read a message into a conversation, and answer it. All per-user state is in the conversation."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from maltu.bot.conversation import Conversation
+from maltu.bot.messages import Incoming, Observation, Reply
+from maltu.bot.register import decide_register
+from maltu.features.context import context_features
+from maltu.features.message import message_features
+from maltu.language.analysis import analyse
+from maltu.language.types import REGISTERS, Analysis, Language
+from maltu.models.bundle import Bundle
+from maltu.models.evidence import maleness
+from maltu.models.reading import Emotions, Intent, Reading
+from maltu.models.relationship import RelationshipReader
+from maltu.settings import Settings
+
+_LOANED_WORDS = 2  # "ok" or "BTS" does not turn a Korean chat English
+
+
+def _reply_language(analysis: Analysis, previous: Language | None) -> Language:
+    if analysis.language == "en" and previous == "ko" and len(analysis.text.split()) <= _LOANED_WORDS:
+        return "ko"
+    return analysis.language or previous or "ko"
+
+
+class Pipeline:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
+
+    def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
+        zone = ZoneInfo(conversation.timezone) if conversation.timezone else self.settings.timezone
+        if time is None:
+            return datetime.now(zone)
+        return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+    def observe(self, conversation: Conversation, incoming: Incoming) -> Observation:
+        time = self.local_time(conversation, incoming.time)
+        seconds = time.timestamp()
+        analysis = analyse(incoming.text)
+        message = message_features(analysis, sticker=incoming.medium == "sticker")
+        conversation.language = language = _reply_language(analysis, conversation.language)
+
+        inference = self.relationship.read(
+            conversation.relationship, message, seconds, context_features(time), maleness("female")
+        )
+        label = conversation.label
+        work = 1.0 if conversation.corrected_label == "work" else inference.probabilities["work"]
+        decision = decide_register(conversation.register, analysis, message.level, label, work, REGISTERS)
+        reading = Reading(
+            relationship=inference.probabilities,
+            label=label,
+            speech_level=message.level,
+            register=decision.register,
+            profile=inference.profile,
+            mood="neutral",
+            emotions=Emotions(None, None),
+            sentiment=0.5,
+            intent=Intent("statement", "statement"),
+            crisis=False,
+            features=inference.features,
+        )
+        return Observation(
+            analysis,
+            reading,
+            time,
+            language,
+            incoming.medium,
+            inference.new_session,
+            decision.wish,
+            decision.offer_casual,
+        )
+
+    def answer(self, conversation: Conversation, observation: Observation) -> Reply:
+        return Reply("")

@@ -1,0 +1,89 @@
+"""The register policy: which speech level the bot answers in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from maltu.language.agreement import agrees
+from maltu.language.types import REGISTERS, Analysis, Register, SpeechLevel
+from maltu.language.wishes import register_wish
+from maltu.models.reading import Relationship
+
+_CLOSE = frozenset({"friend", "family", "lover"})
+
+# Wrongly turning casual offends more than wrongly staying polite, so a polite message weighs double.
+_EASE_STEP = {"casual": 1, "polite": -2, "formal": -2, "none": 0}
+_LEAST_EASE, _KEPT_TO_CASUAL, _MOST_EASE = -2, 3, 4
+# Speakers mix 합쇼체 with 해요체, so it takes a few messages to move between the two.
+_FORMALITY_STEP = {"formal": 1, "polite": -1, "casual": 0, "none": 0}
+_MOST_FORMALITY = 2
+_SURE_OF_WORK = 0.7
+
+
+@dataclass(slots=True)
+class RegisterState:
+    register: Register = "polite"
+    wish: Register | None = None
+    ease: int = 0  # how steadily the user has kept to casual
+    formality: int = 0  # 합쇼체 against 해요체
+    offered: bool = False
+    awaiting_answer: bool = False
+
+
+class Decision(NamedTuple):
+    register: Register
+    wish: Register | None  # made in this message
+    offer_casual: bool
+
+
+def nearest_allowed(register: Register, allowed: tuple[Register, ...]) -> Register:
+    """`register`, or else the closest allowed one, the more polite first."""
+    position = REGISTERS.index(register)
+    return min(allowed, key=lambda other: abs(REGISTERS.index(other) - position + 0.25))
+
+
+def _wish_in(state: RegisterState, analysis: Analysis) -> Register | None:
+    wish = register_wish(analysis)
+    if wish is None and state.awaiting_answer and (answer := agrees(analysis)) is not None:
+        return "casual" if answer else "polite"
+    return wish
+
+
+def _fitting(state: RegisterState, label: Relationship, work: float) -> Register:
+    surely_work = label == "work" and work >= _SURE_OF_WORK
+    if state.register == "casual":
+        # Going back to 존댓말 sounds cold, so doubt about the class is not enough.
+        if state.ease > 0 and not surely_work:
+            return "casual"
+    elif state.ease >= _KEPT_TO_CASUAL and label in _CLOSE:
+        return "casual"
+    if label != "work":
+        return "polite"
+    if state.register == "formal":
+        return "formal" if state.formality > -_MOST_FORMALITY else "polite"
+    return "formal" if state.formality > 0 or (state.formality == 0 and surely_work and state.ease > 0) else "polite"
+
+
+def decide_register(
+    state: RegisterState,
+    analysis: Analysis,
+    level: SpeechLevel,
+    label: Relationship,
+    work: float,
+    allowed: tuple[Register, ...],
+) -> Decision:
+    """Update the state with one message. `work` is the probability of that class; `allowed` is the persona's."""
+    state.ease = max(_LEAST_EASE, min(_MOST_EASE, state.ease + _EASE_STEP[level]))
+    state.formality = max(-_MOST_FORMALITY, min(_MOST_FORMALITY, state.formality + _FORMALITY_STEP[level]))
+    wish = _wish_in(state, analysis)
+    state.wish = wish or state.wish
+    register = state.wish or _fitting(state, label, work)
+    state.register = register if register in allowed else nearest_allowed(register, allowed)
+
+    state.awaiting_answer = (
+        state.ease == _MOST_EASE
+        and not (state.offered or state.wish or state.register == "casual")
+        and "casual" in allowed
+        and analysis.language == "ko"
+    )
+    state.offered |= state.awaiting_answer
+    return Decision(state.register, wish, state.awaiting_answer)

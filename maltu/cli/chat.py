@@ -1,0 +1,48 @@
+"""`maltu chat`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from maltu.errors import MaltuError
+
+if TYPE_CHECKING:
+    from maltu.settings import Settings
+
+_EXAMPLE = '{"chat": "1", "text": "안녕", "time": "2026-03-04T19:00:00"}'
+
+
+@dataclass
+class _Line:
+    chat: str | int
+    text: str
+    time: str | None = None
+
+
+def _chat_in_json(settings: "Settings") -> None:
+    from maltu.bot.engine import Engine
+    from maltu.cli.json_lines import read_lines, write_line
+
+    engine = Engine(settings)
+    for number, line in read_lines(_Line, _EXAMPLE):
+        try:
+            time = datetime.fromisoformat(line.time) if line.time else None
+        except ValueError as error:
+            raise MaltuError(f"The time on line {number} is not ISO 8601; write it like {_EXAMPLE}.") from error
+        turn = engine.respond(line.chat, line.text, time)
+        write_line({"chat": line.chat, "text": line.text, "reply": turn.reply.text, "reading": turn.reading})
+
+
+def chat(
+    model: Annotated[Path | None, typer.Option(help="A bundle made by `maltu train`.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Read and write JSON lines; nothing is stored.")] = False,
+) -> None:
+    """Chat in the terminal, with the current reading shown."""
+    from maltu.settings import Settings
+
+    settings = Settings(model=model) if model else Settings()
+    if as_json:
+        _chat_in_json(settings)

@@ -1,0 +1,103 @@
+"""The lexical model: relationship, gender and age scores from hashed n-grams."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from maltu.features.grams import BUCKETS
+from maltu.models.evidence import AGE, GENDER, RELATIONSHIP
+from maltu.models.linear import LinearModel
+from maltu.training.calibration import fit_scales
+from maltu.training.dataset import UNKNOWN, Dataset
+from maltu.training.linear import Vocabulary
+
+Array = NDArray[Any]
+
+_TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
+_RIDGE_PENALTY = 1.5
+_EMBEDDING = 1.0
+
+
+class Lexical(NamedTuple):
+    model: LinearModel
+    held_out: Array  # each message's totals, from a fit that has not seen its group
+
+
+def balanced_weights(spans: pd.DataFrame) -> Array:
+    """Each span's weight, scaled so that every relationship has the same total and the mean is 1."""
+    weights = spans["weight"] / spans.groupby("relationship")["weight"].transform("sum")
+    return np.asarray(weights / weights.mean())
+
+
+def message_totals(model: LinearModel, grams: sparse.csr_array) -> Array:
+    """`LinearModel.totals` for every row."""
+    return np.asarray(grams[:, model.buckets] @ model.table)
+
+
+def span_scores(dataset: Dataset, spans: pd.DataFrame, totals: Array, bias: list[float] | float = 0.0) -> Array:
+    """`LinearModel.scores` for every span, from its messages' totals."""
+    sums = dataset.selector(spans) @ totals
+    return np.asarray(sums[:, :-1] / np.sqrt(np.where(sums[:, -1:] > 0, sums[:, -1:], 1)) + bias)
+
+
+def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool_]:
+    """A name or a number that only one chat knows must not shape the model."""
+    membership = sparse.csr_array((np.ones(len(chats), np.float32), (chats, np.arange(len(chats)))))
+    return np.asarray(np.bincount((membership @ counts).indices, minlength=BUCKETS) > 1)
+
+
+def _targets(spans: pd.DataFrame, weights: Array) -> Array:
+    """One-hot labels less their mean. An unknown label is all zeros, which pulls towards no opinion."""
+    columns = []
+    for name, part in _TARGETS.items():
+        known = spans[name].to_numpy() != UNKNOWN
+        one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name]]
+        mean = weights[known] @ one_hot[known] / max(weights[known].sum(), 1e-9)
+        columns.append((one_hot - mean) * known[:, None])
+    return np.hstack(columns)
+
+
+def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame) -> Array:
+    weights = balanced_weights(spans)
+    ridge = Ridge(alpha=_RIDGE_PENALTY, fit_intercept=False, solver="sparse_cg", tol=0.01)
+    return np.asarray(ridge.fit(matrix, _targets(spans, weights), sample_weight=weights).coef_)
+
+
+def _calibration(spans: pd.DataFrame, scores: Array) -> tuple[Array, Array]:
+    """A scale and a bias per output that turn the scores into log-odds."""
+    scales, bias = np.zeros(AGE.stop), np.zeros(AGE.stop)
+    weights = balanced_weights(spans)
+    for name, part in _TARGETS.items():
+        known = spans[name].to_numpy() != UNKNOWN
+        if known.any():
+            truth = spans[name].to_numpy()[known]
+            if name == "age":  # the other two start even
+                seen = np.bincount(truth, minlength=part.stop - part.start) + 10.0
+                bias[part] = np.log(seen / seen.sum())
+            scales[part] = fit_scales([10 * scores[known, part]], truth, weights[known], bias[part])[0] * 10
+    return scales, bias
+
+
+def fit_lexical(dataset: Dataset, stretches: pd.DataFrame) -> Lexical:
+    """Fit once per value of the `fold` column without that fold's rows; the model is the mean of those fits."""
+    counts = dataset.selector(stretches) @ dataset.grams
+    allowed = _in_several_chats(counts, stretches["chat"].to_numpy())
+    vocabulary = Vocabulary(embedding=_EMBEDDING).fit(counts, allowed)
+    matrix = vocabulary.transform(counts)
+    folds = [(stretches["fold"] == fold).to_numpy() for fold in np.unique(stretches["fold"])]
+    fits = Parallel(n_jobs=-1, prefer="threads")(
+        delayed(_coefficients)(matrix[~held], stretches[~held]) for held in folds
+    )
+
+    totals = np.zeros((len(dataset.counts), AGE.stop + 1), np.float32)
+    for held, coefficients in zip(folds, fits, strict=True):
+        messages = dataset.selector(stretches[held]).indices
+        totals[messages] = message_totals(vocabulary.model(coefficients, np.zeros(AGE.stop)), dataset.grams[messages])
+    scales, bias = _calibration(stretches, span_scores(dataset, stretches, totals))
+    totals[:, :-1] *= scales
+    return Lexical(vocabulary.model(np.mean(fits, axis=0) * scales[:, None], bias), totals)
