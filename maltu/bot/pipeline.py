@@ -5,11 +5,12 @@ from zoneinfo import ZoneInfo
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Incoming, Observation, Reply
+from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
 from maltu.features.context import context_features
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
-from maltu.language.types import REGISTERS, Analysis, Language
+from maltu.language.types import Analysis, Language
 from maltu.models.bundle import Bundle
 from maltu.models.evidence import maleness
 from maltu.models.reading import Emotions, Intent, Reading
@@ -28,6 +29,7 @@ def _reply_language(analysis: Analysis, previous: Language | None) -> Language:
 class Pipeline:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.persona = load_persona(settings.persona)
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
 
     def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
@@ -44,11 +46,11 @@ class Pipeline:
         conversation.language = language = _reply_language(analysis, conversation.language)
 
         inference = self.relationship.read(
-            conversation.relationship, message, seconds, context_features(time), maleness("female")
+            conversation.relationship, message, seconds, context_features(time), maleness(self.persona.gender)
         )
         label = conversation.label
         work = 1.0 if conversation.corrected_label == "work" else inference.probabilities["work"]
-        decision = decide_register(conversation.register, analysis, message.level, label, work, REGISTERS)
+        decision = decide_register(conversation.register, analysis, message.level, label, work, self.persona)
         reading = Reading(
             relationship=inference.probabilities,
             label=label,

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from maltu.bot.persona import Persona
 from maltu.language.agreement import agrees
-from maltu.language.types import REGISTERS, Analysis, Register, SpeechLevel
+from maltu.language.types import Analysis, Register, SpeechLevel
 from maltu.language.wishes import register_wish
 from maltu.models.reading import Relationship
 
@@ -35,12 +36,6 @@ class Decision(NamedTuple):
     offer_casual: bool
 
 
-def nearest_allowed(register: Register, allowed: tuple[Register, ...]) -> Register:
-    """`register`, or else the closest allowed one, the more polite first."""
-    position = REGISTERS.index(register)
-    return min(allowed, key=lambda other: abs(REGISTERS.index(other) - position + 0.25))
-
-
 def _wish_in(state: RegisterState, analysis: Analysis) -> Register | None:
     wish = register_wish(analysis)
     if wish is None and state.awaiting_answer and (answer := agrees(analysis)) is not None:
@@ -69,20 +64,20 @@ def decide_register(
     level: SpeechLevel,
     label: Relationship,
     work: float,
-    allowed: tuple[Register, ...],
+    persona: Persona,
 ) -> Decision:
-    """Update the state with one message. `work` is the probability of that class; `allowed` is the persona's."""
+    """Update the state with one message. `work` is the probability of that class."""
     state.ease = max(_LEAST_EASE, min(_MOST_EASE, state.ease + _EASE_STEP[level]))
     state.formality = max(-_MOST_FORMALITY, min(_MOST_FORMALITY, state.formality + _FORMALITY_STEP[level]))
     wish = _wish_in(state, analysis)
     state.wish = wish or state.wish
     register = state.wish or _fitting(state, label, work)
-    state.register = register if register in allowed else nearest_allowed(register, allowed)
+    state.register = register if register in persona.registers else persona.nearest_register(register)
 
     state.awaiting_answer = (
         state.ease == _MOST_EASE
         and not (state.offered or state.wish or state.register == "casual")
-        and "casual" in allowed
+        and "casual" in persona.registers
         and analysis.language == "ko"
     )
     state.offered |= state.awaiting_answer
