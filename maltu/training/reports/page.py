@@ -1,0 +1,46 @@
+"""The frame of a report: sections of text, tables and plots in one file that loads nothing."""
+
+import base64
+import io
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import matplotlib
+import pandas as pd
+from jinja2 import Environment
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from maltu.files import data_file, replacing
+
+BLUE, ORANGE, GREY = "#2a6fb0", "#d9772b", "#8a8f98"
+
+
+@dataclass
+class Section:
+    title: str
+    text: str
+    tables: list[pd.DataFrame] = field(default_factory=list)  # cells are shown as they are; the index is not shown
+    plots: list[Figure] = field(default_factory=list)
+
+
+def new_plot(x_label: str, y_label: str, size: tuple[float, float] = (6.4, 3.8)) -> tuple[Figure, Axes]:
+    figure = Figure(size, layout="constrained")
+    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def _data_url(figure: Figure) -> str:
+    # Text stays text, so the browser's fonts draw the Hangul that Matplotlib's own font lacks.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "maltu"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+
+
+def write_page(path: Path, title: str, sections: list[Section]) -> None:
+    template = Environment(autoescape=True).from_string(data_file(__file__, "page.html").read_text("utf-8"))
+    with replacing(path) as scratch:
+        scratch.write_text(template.render(title=title, sections=sections, data_url=_data_url), "utf-8")
