@@ -1,7 +1,6 @@
 """Rewriting text to a register."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from maltu.errors import MaltuError
@@ -25,9 +24,13 @@ def parse_register(level: str) -> Register:
 
 
 def _narrowed(edit: Edit, prose: str) -> Edit:
-    """Without the start that it leaves as it is."""
-    same = len(commonprefix((prose[edit.start : edit.end], edit.text)))
-    return Edit(edit.start + same, edit.end, edit.text[same:])
+    """Without the characters at either end that it leaves as they are."""
+    start, end, text = edit
+    while start < end and text.startswith(prose[start]):
+        start, text = start + 1, text[1:]
+    while start < end and text.endswith(prose[end - 1]):
+        end, text = end - 1, text[:-1]
+    return Edit(start, end, text)
 
 
 def restyle_with_edits(text: str, level: str, *, protected: Sequence[tuple[int, int]] = ()) -> Restyled:

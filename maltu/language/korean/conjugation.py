@@ -59,6 +59,8 @@ def _infinitive(stem: str, tag: str) -> str:
     """The 아/어 form."""
     if tag.startswith("VC") or coda(stem[-1]) == "ㅆ":
         return stem + "어"
+    if stem == "이르" and tag == "VV":  # to reach; the adjective "early" is 일러
+        return "이르러"
     if stem in _WHOLE_STEMS:
         return _WHOLE_STEMS[stem]
     last = stem[-1]
@@ -97,8 +99,8 @@ def conjugate(stem: str, tag: str, ending: str) -> str:
     The copula (이, VCP) comes back in its shape after a consonant; `with_particle` fits it to a noun.
     """
     ending = ending.translate(TYPED_CODAS)
-    if not ending:
-        return stem
+    if not ending or not stem:
+        return stem + ending
     if tag.startswith("VC") and ending in ("어", "어요"):
         return stem + ("야" if ending == "어" else "에요")
     if ending[0] in "어아었았":

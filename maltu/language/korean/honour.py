@@ -22,7 +22,7 @@ def _is_elder(morphemes: list[Morpheme], position: int) -> bool:
     return tag[0] == "N" and (form in classes["elders"] or (form.endswith("님") and form not in classes["listeners"]))
 
 
-def _is_listener(morphemes: list[Morpheme], position: int) -> bool:
+def is_listener(morphemes: list[Morpheme], position: int) -> bool:
     form = morphemes[position].form
     return form in tables.word_classes()["listeners"] or (form == "님" and not _is_elder(morphemes, position))
 
@@ -40,7 +40,7 @@ def elder_is_subject(morphemes: list[Morpheme], before: int) -> bool | None:
             bare = following.start > end and following.tag[0] not in "JS"
             if not (marked or bare):
                 continue
-            if _is_listener(morphemes, position) or (marked and form in ("저", "나")):
+            if is_listener(morphemes, position) or (marked and form in ("저", "나")):
                 return False
             if following.form == "께서" or _is_elder(morphemes, position):
                 # In 어머니가 해 주신 밥 드셨어요? the mother only cooked.
@@ -55,7 +55,7 @@ def _honoured_modifier(morphemes: list[Morpheme], start: int, end: int) -> bool:
     return any(morphemes[at].tag == "ETM" and morphemes[at - 1].form[-1] == "시" for at in range(start + 1, end))
 
 
-def honours_other(sentence: Sentence, predicate: Predicate, *, elder_is_topic: bool) -> bool:
+def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether the honour in a predicate goes to someone other than the listener."""
     morphemes = sentence.morphemes
     after = predicate.last + 1
@@ -69,7 +69,7 @@ def honours_other(sentence: Sentence, predicate: Predicate, *, elder_is_topic: b
         return True
     subject = elder_is_subject(morphemes, predicate.first)
     if subject is None:
-        return elder_is_topic and not sentence.asks and "겠" not in predicate.tense and _describes(predicate)
+        return sentence.elder_is_topic and not sentence.asks and "겠" not in predicate.tense and _describes(predicate)
     before = morphemes[predicate.first - 1].form
     if not tables.word_classes()["feelings"].isdisjoint((predicate.stem, before)) and "겠" in predicate.tense:
         return False
@@ -84,7 +84,7 @@ def _describes(predicate: Predicate) -> bool:
 
 def _subject_has_changed(sentence: Sentence, predicate: Predicate) -> bool:
     """After 어머니가 오시면 or 어머니가 편찮으셔서, a request or a guess at feelings is about the listener."""
-    if "겠" not in predicate.tense and (_describes(predicate) or predicate.ending != "어요"):
+    if "겠" not in predicate.tense and (_describes(predicate) or predicate.ending not in ("어", "어요")):
         return False
     for position in range(predicate.first - 1, max(-1, predicate.first - _REACH), -1):
         form, tag, _, _ = sentence.morphemes[position]
@@ -101,7 +101,7 @@ def serves_other(sentence: Sentence, predicate: Predicate) -> bool:
     for position in range(predicate.first - 1, max(-1, predicate.first - _REACH), -1):
         following = morphemes[position + 1]
         if following.form == "께":
-            return not _is_listener(morphemes, position)
+            return not is_listener(morphemes, position)
         if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN"):
             return True
     # The listener can only be asked to serve someone else: 전화 드려 보세요.
@@ -116,3 +116,9 @@ def owner_is_other(sentence: Sentence, position: int) -> bool:
 def names_receiver(sentence: Sentence) -> bool:
     """Whether something is given to a named party, who may not merit 드리다: 동생한테 줄게."""
     return any(form in ("에게", "한테") for form, *_ in sentence.morphemes)
+
+
+def leaves_elder_as_topic(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether the sentence honours a third party, whom the next one may go on about without naming."""
+    honoured = predicate.honoured or predicate.stem in tables.honorific_words()["honours"]
+    return honoured and honours_other(sentence, predicate)

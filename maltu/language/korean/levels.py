@@ -6,11 +6,9 @@ rule out look-alikes such as 필요. 반말 has no mark of its own: it is any se
 
 import re
 from bisect import bisect_left
-from functools import cache
 from operator import itemgetter
-from typing import cast
 
-from maltu.files import data_file, read_table
+from maltu.language.korean import tables
 from maltu.language.korean.hangul import coda
 from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Morpheme, SpeechLevel
@@ -23,17 +21,6 @@ _NOUN_TAGS = ("NN", "NR", "XR", "XSN", "SL", "SN")
 _SILENT_TAGS = ("S", "W_", "Z_", "UN")
 _BARE_ENDS = frozenset({"듯", "거", "것", "중", "뿐", "걸", "겨", "각", "셈", "삼", "임", "함", "터"})
 _START = itemgetter(2)
-
-
-@cache
-def _words() -> dict[str, SpeechLevel]:
-    rows = read_table(data_file(__file__, "level_words.tsv"))
-    return {word: cast(SpeechLevel, name) for name, words in rows for word in words.split()}
-
-
-@cache
-def _nouns_in_yo() -> tuple[str, ...]:
-    return tuple(read_table(data_file(__file__, "nouns_in_yo.tsv"))[0][0].split())
 
 
 def _morpheme_at(morphemes: list[Morpheme], position: int) -> Morpheme:
@@ -65,7 +52,7 @@ def _is_polite(text: str, position: int, morphemes: list[Morpheme]) -> bool:
     if mark in "죠죵쵸욤욥욧욬욯":
         return True
     if mark == "요":
-        return not tag.startswith(_NOUN_TAGS) or not text.endswith((*_nouns_in_yo(), "가요"), 0, position + 1)
+        return not tag.startswith(_NOUN_TAGS) or not text.endswith((*tables.nouns_in_yo(), "가요"), 0, position + 1)
     return mark in "용여염" and before in "세에예해어아네게께데" and (start == position or tag not in ("NNG", "VV"))
 
 
@@ -102,7 +89,7 @@ def level(analysis: Analysis) -> SpeechLevel:
             found = "polite"
     if found != "none":
         return found
-    words, known = _WORD.findall(text), _words()
+    words, known = _WORD.findall(text), tables.level_words()
     if not words:
         return "none"
     first = known.get(words[0], "none")

@@ -1,5 +1,6 @@
 """Telling a statement from a question, a command, a proposal or a promise where the ending does not say."""
 
+from itertools import pairwise
 from typing import Literal
 
 from maltu.language.korean import tables
@@ -7,11 +8,12 @@ from maltu.language.korean.honour import elder_is_subject
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
-Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "unsure"]
+Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "forecast", "bidding", "unsure"]
 
 _WISHED_STATES = frozenset({"건강", "행복", "건강하", "행복하", "편안", "평안", "조심", "침착", "솔직", "당당", "안심"})
 _LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
 _TOPIC = frozenset({"은", "는", "ᆫ"})
+_FULL_MARKS = frozenset({"을", "를", "에", "에서", "까지", "부터"})
 _CLAUSE_REACH = 30
 
 
@@ -57,8 +59,16 @@ def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]
     return found
 
 
+def _is_done_to_speaker(clause: list[Morpheme]) -> bool:
+    """날 믿어, 나한테 말해."""
+    return any(
+        noun.tag == "NP" and noun.form in ("나", "저") and (particle.tag == "JKO" or particle.form in ("한테", "에게"))
+        for noun, particle in pairwise(clause)
+    )
+
+
 def _asks_without_mark(sentence: Sentence, predicate: Predicate) -> bool:
-    if sentence.text.startswith((".", "!"), predicate.end) and predicate.stem != "어떻":
+    if sentence.text.startswith((".", "!"), predicate.end) and predicate.stem not in ("어떻", "어떡하"):
         return False
     asks, words = predicate.stem in ("어떻", "어떡하"), tables.word_classes()["question_words"]
     morphemes = sentence.morphemes[: predicate.first + 1]
@@ -80,6 +90,8 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     if predicate.stem in ("말", "보") and predicate.tag == "VX":
         return "statement" if sentence.morphemes[predicate.first - 1].form.endswith(("가", "나")) else "command"
     clause = _main_clause(sentence, predicate)
+    if sentence.elder_is_topic and predicate.stem in ("계시", "주무시"):
+        return "statement"
     if elder_is_subject([*clause, sentence.morphemes[predicate.first]], len(clause)):
         return "statement"
     if predicate.stem in (
@@ -102,7 +114,10 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "statement"
     if predicate.stem == "되" and any(form.endswith("면") for form, *_ in sentence.morphemes[-4:]):
         return "statement"
-    return "statement" if predicate.stem == "계시" and clause and clause[-1].form == "고" else "command"
+    if predicate.stem == "계시" and sentence.morphemes[predicate.first - 1].form == "고":
+        praised = any(form in ("잘", "잘하", "이미", "충분히") for form, *_ in sentence.morphemes)
+        return "statement" if praised else "unsure"
+    return "command"
 
 
 def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
@@ -119,25 +134,52 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤"))
     ):
         return "statement"
+    if stem == "하" and predicate.first > 1 and sentence.morphemes[predicate.first - 2].tag == "ETN":  # 하기도 해요
+        return "statement"
     subject, lemma = _subject(clause), _lemma(sentence, predicate)
     together, urged = not classes["together"].isdisjoint(forms), not classes["urging"].isdisjoint(forms)
+    nudged = not classes["nudging"].isdisjoint(forms)
     if subject in ("speaker", "other"):
         return "statement"
-    if stem.endswith(("주", "보")) and (before == "어" or len(stem) > 1 or (stem == "주" and not subject)):
+    if stem.endswith(("주", "보")) and (
+        before == "어"
+        or len(stem) > 1
+        or (not subject and (stem == "주" or (sentence.level == "casual" and classes["habits"].isdisjoint(forms))))
+    ):
         if together and stem.endswith("보"):
             return "proposal"
         return "unsure" if subject and sentence.level == "polite" else "command"
-    if lemma in classes["states"] or stem.endswith(("되", "지", "드리")) and stem != "가지":
+    if (
+        not subject
+        and _is_done_to_speaker(clause)
+        and lemma not in ("알", "모르", "좋아하", "싫어하", "닮", "어울리", "맞", "있", "없", "되")
+    ):
+        return "bidding"
+    if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
         return (
             "unsure" if (urged or together) and lemma in ("살", "믿", "생각하", "사랑하", "있", "지") else "statement"
         )
+    if (
+        clause
+        and clause[0].tag == "NP"
+        and clause[0].form in ("나", "저")
+        and (len(clause) == 1 or clause[1].tag[0] != "J")
+    ):
+        return "statement"
     if not classes["habits"].isdisjoint(forms) and not urged:
         return "statement"
     if together:
         return "proposal"
     if urged or (lemma in classes["advice"] and not subject):
         return "command"
-    return "statement" if subject and lemma not in classes["advice"] else "unsure"
+    if lemma in classes["advice"]:
+        return "unsure"
+    if nudged and not subject:
+        return "command" if sentence.level == "casual" else "unsure"
+    # Advice is mostly given without particles (밥 먹어요); a fully marked sentence tells (공원을 걸어요).
+    if subject or any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause):
+        return "statement"
+    return "bidding" if sentence.level == "casual" else "unsure"
 
 
 def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:

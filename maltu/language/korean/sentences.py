@@ -17,10 +17,27 @@ STOP = re.compile(r"[ \t]*(?:\([^()\n]{0,80}\)[ \t]*|[XLN][ \t]*(?=\n|\Z))?(?:\Z
 _QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
 _BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
-_FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX"})
+_FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX", "JKV"})
 _POLITE_TAILS = ("요", "죠")
 # Casual endings that are safe to take as final with more words after them; the rest also join clauses.
 _RUN_ON = frozenset({"어", "야", "네", "ㄹ게", "잖아", "구나", "는구나", "더라", "ㄹ래", "거든", "지", "자", "니"})
+_LINKING_WORDS = (
+    "를 들어",
+    "위해",
+    "대해",
+    "통해",
+    "인해",
+    "의해",
+    "관해",
+    "비해",
+    "따라",
+    "더불어",
+    "나아가",
+    "이어",
+    "말해",
+    "하여",
+    "되어",
+)
 _QUOTING = frozenset({"하", "싶", "그러", "보", "말", "치", "라고", "이라고", "하고"})
 _START = itemgetter(2)
 
@@ -48,6 +65,7 @@ class Sentence:
     predicate: Predicate | None  # None for a fragment such as 저도요 or a heading
     level: SpeechLevel
     asks: bool
+    elder_is_topic: bool = False  # the last subject named before it was an honoured third party
 
 
 @lru_cache(maxsize=1024)
@@ -65,15 +83,21 @@ def _misread_words() -> re.Pattern[str]:
 
 
 def _morphemes(text: str) -> list[Morpheme]:
-    found = split(text)
+    """The analyser's morphemes, with the readings table applied."""
+    found = split(text.replace("겡", "게"))  # the analyser reads 할겡 as 할 것이
     for match in _misread_words().finditer(text):
         start, end = match.span()
         stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
         first, after = bisect_left(found, start, key=_START), bisect_left(found, end, key=_START)
-        if stem and not (after > first and found[after - 1].tag == "EC" and not STOP.match(text, end)):
-            if first and found[first - 1].end > start:
-                found[first - 1] = found[first - 1]._replace(end=start)
-            found[first:after] = Morpheme(stem.form, stem.tag, start, end), Morpheme(stem.ending, "EF", end - 1, end)
+        if not stem or not after:
+            continue
+        joins = found[after - 1].tag == "EC" and stem.ending[-1] != "요" and stem.tag
+        fixed = [Morpheme(stem.ending, "EC" if joins else "EF", end - 1 if stem.tag else start, end)]
+        if stem.tag:
+            fixed.insert(0, Morpheme(stem.form, stem.tag, start, end))
+        if first and found[first - 1].end > start:
+            found[first - 1] = found[first - 1]._replace(end=start)
+        found[first:after] = fixed
     return found
 
 
@@ -101,10 +125,13 @@ def read_predicate(text: str, morphemes: list[Morpheme], position: int) -> Predi
     end = morphemes[last][3]
     if first >= 0 and morphemes[first][1].startswith(STEM_TAGS):
         stem, tag, start, _ = morphemes[first]
-        if stem in ("하", "드리") and first and morphemes[first - 1][0] in ("감사", "죄송", "미안", "말씀"):
-            noun = morphemes[first - 1]
+        noun = morphemes[first - 1]
+        if stem in ("하", "드리") and first and noun.form in ("감사", "죄송", "미안", "말씀") and start - noun.end < 2:
             stem, start, first = noun.form + stem, noun.start, first - 1
         return Predicate(first, last, start, end, stem, tag, honoured, tense, ending, tense_end)
+    if tense and not honoured:  # 해야겠어 is short for 해야 하겠어
+        start = morphemes[first + 1][2]
+        return Predicate(first + 1, last, start, end, "", "VA", False, tense, ending, tense_end)
     if first >= 0 and ending in ("예요", "에요", "야"):  # the copula leaves no trace after a vowel
         return Predicate(position, last, morphemes[position][2], end, "이", "VCP", honoured, tense, ending, tense_end)
     return None
@@ -126,30 +153,58 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
     following = morphemes[predicate.last + 1] if predicate.last + 1 < len(morphemes) else None
     joined = is_syllable(text[predicate.end : predicate.end + 1])
     if level != "casual":
-        quoted = following and (following.tag[0] == "J" or following.tag == "VCP" or following.form == "라는")
+        quoted = following and (following.tag[0] == "J" or following.tag == "VCP" or following.form in ("라는", "오"))
         return not (quoted and joined) and not (following and following.tag == "JKQ")
     if predicate.ending == "ㅁ":
         spoken = tag == "EF" or predicate.tense or _QUESTION.match(text, predicate.end)
         return bool(spoken and STOP.match(text, predicate.end)) and not _is_note(text, predicate)
     if STOP.match(text, predicate.end):
-        trails_off = tag == "EC" and text.startswith(("..", "…", ":"), predicate.end)
+        trails_off = (
+            tag == "EC" and predicate.ending not in _RUN_ON and text.startswith(("..", "…", ":"), predicate.end)
+        )
         return not (trails_off and following and any(is_syllable(c) for c in text[predicate.end : predicate.end + 6]))
     if following is None or joined:
         return following is None and tag == "EF"
     if predicate.ending in ("어", "잖아") and predicate.tense:
         return following.form not in _QUOTING or following.tag[0] not in "VJ"
+    if following.form == ",":
+        word = text[max(0, predicate.start - 3) : predicate.end]
+        return (tag == "EF" or predicate.ending in _RUN_ON - {"니", "자"}) and not word.endswith(_LINKING_WORDS)
     if tag != "EF":
         return False
-    if following.form == ",":
+    if following.tag in ("MAG", "NP") and STOP.match(text, following.end):  # inverted: 먹고 싶다 정말
         return True
     return predicate.ending in _RUN_ON and following.tag[:2] != "VX" and following.form not in _QUOTING
+
+
+def _names_someone(text: str, morphemes: list[Morpheme], position: int) -> bool:
+    """Whether 야 after a name is the copula (내 이름은 사라야) and not a call (사라야, 뭐 해?)."""
+    return (
+        position > 1
+        and morphemes[position - 2].form in ("은", "는", "ᆫ", "가", "이", "나")
+        and bool(STOP.match(text, morphemes[position].end))
+    )
+
+
+def _unjoin_written_clauses(found: list[Sentence]) -> None:
+    """In written style -어 before a comma joins clauses (비가 와, 취소됐습니다), so there it ends nothing."""
+    for sentence, following in zip(reversed(found[:-1]), reversed(found), strict=False):
+        predicate, last = sentence.predicate, following.predicate
+        if predicate and predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC":
+            written = following.level != "casual" or (last is not None and last.ending.endswith("다"))
+            if written and last and sentence.text.startswith(",", predicate.end) and predicate.first > 1:
+                sentence.predicate, sentence.level = None, "none"
 
 
 def _fragment(text: str, morphemes: list[Morpheme]) -> Sentence:
     last = last_word(morphemes)
     if last is None:
         return Sentence(text, morphemes, None, "none", False)
-    polite = last.form in ("요", "이요") and last.tag[0] in "JEM" and is_syllable(text[last.start - 1 : last.start])
+    polite = (
+        last.form in ("요", "이요")
+        and text[last.start - 1 : last.start].isalnum()
+        and not text.endswith(tables.nouns_in_yo(), 0, last.end)
+    )
     return Sentence(text, morphemes, None, "polite" if polite else "none", bool(_QUESTION.match(text, last.end)))
 
 
@@ -170,14 +225,15 @@ def sentences(text: str) -> list[Sentence]:
             begin = position
             while next_break <= start < len(text):
                 next_break = next(breaks, len(text))
-        if tag not in _FINAL_TAGS:
+        if tag not in _FINAL_TAGS and form != "요":
             continue
-        if tag == "JX":
-            if form in ("요", "이요") and not is_syllable(text[end : end + 1]):
-                found.append(_fragment(text, morphemes[begin : position + 1]))
-                begin = position + 1
-            continue
-        predicate = read_predicate(text, morphemes, position)
+        if tag[0] != "E" and not (form == "야" and _names_someone(text, morphemes, position)):
+            predicate = None
+        else:
+            predicate = read_predicate(text, morphemes, position)
+        if predicate is None and form in ("요", "이요") and not is_syllable(text[end : end + 1]):
+            found.append(_fragment(text, morphemes[begin : position + 1]))
+            begin = position + 1
         if predicate is None or predicate.first < begin or (level := _level(predicate.ending)) == "none":
             continue
         if _is_final(text, morphemes, predicate, level, tag):
@@ -186,4 +242,6 @@ def sentences(text: str) -> list[Sentence]:
             found.append(Sentence(text, own, predicate, level, bool(_QUESTION.match(text, predicate.end))))
     if begin < len(morphemes) and (begin + 1 < len(morphemes) or morphemes[begin][1] != "SF"):
         found.append(_fragment(text, morphemes[begin:]))
+    if "," in text:
+        _unjoin_written_clauses(found)
     return found

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from maltu.files import data_file, read_table
-from maltu.language.types import REGISTERS, Register
+from maltu.language.types import REGISTERS, Register, SpeechLevel
 
 _CONTEXT = 30  # characters that a rule may look back
 
@@ -96,3 +96,13 @@ def pronouns(lowering: bool) -> dict[str, str]:
         if only != [">" if lowering else "<"]:
             table.setdefault(*((polite, casual) if lowering else (casual, polite)))
     return table
+
+
+@cache
+def nouns_in_yo() -> tuple[str, ...]:
+    return tuple(rows("nouns_in_yo")[0][0].split())
+
+
+@cache
+def level_words() -> dict[str, SpeechLevel]:
+    return {word: cast(SpeechLevel, level) for level, words in rows("level_words") for word in words.split()}
