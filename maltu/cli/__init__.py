@@ -5,8 +5,10 @@ import sys
 
 import typer
 
-from maltu.cli.restyle import restyle
 from maltu.cli.chat import chat
+from maltu.cli.evaluate import evaluate
+from maltu.cli.restyle import restyle
+from maltu.cli.train import train
 from maltu.errors import MaltuError
 
 app = typer.Typer(
@@ -17,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(restyle)
 app.command()(chat)
+app.command()(train)
+app.command()(evaluate)
 
 
 def main() -> None:

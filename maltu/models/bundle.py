@@ -33,12 +33,14 @@ class Bundle:
         lexical: LinearModel,
         forest: bytes,
         calibration: Calibration,
+        lifts: dict[str, list[float]],
         about: dict[str, Any],
         columns: tuple[str, ...] = COLUMNS,
     ) -> None:
         self.lexical = lexical
         self.forest = forest
         self.calibration = calibration
+        self.lifts = lifts  # for each cue, how much commoner it is in each class than in the rest
         self.about = about
         self.columns = columns
         self.fingerprint = zlib.crc32(forest + " ".join(COLUMNS).encode())
@@ -68,6 +70,7 @@ class Bundle:
             "classes": RELATIONSHIPS,
             "columns": self.columns,
             "calibration": self.calibration._asdict(),
+            "lifts": self.lifts,
             "about": self.about,
         }
         Archive(manifest, self.lexical.to_arrays("lexical"), {"forest": self.forest}).save(path)
@@ -82,6 +85,7 @@ class Bundle:
                 LinearModel.from_arrays(archive.arrays, "lexical"),
                 archive.graphs["forest"],
                 Calibration(**archive.manifest["calibration"]),
+                archive.manifest["lifts"],
                 archive.manifest["about"],
                 tuple(archive.manifest["columns"]),
             )

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
 from maltu.errors import MaltuError
+from maltu.features.cues import CUES
 from maltu.models.bundle import VOTE_FLOOR, Bundle, Calibration
-from maltu.models.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds, evidence_row
+from maltu.models.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row
 from maltu.models.linear import LinearModel
 from maltu.models.reading import RELATIONSHIPS
 from maltu.training.calibration import fit_scales
@@ -26,6 +27,7 @@ _TREES = 100
 _ROWS_PER_TREE = 6000
 _LEAVES = 200
 _ABSENT = -6.0  # the offset of a class that the training data lacks
+_RARE = 0.002  # of messages; keeps a cue that was seen twice from looking decisive
 _LEXICAL_COLUMNS = [COLUMNS.index(name) for name in LEXICAL]
 
 
@@ -57,6 +59,7 @@ class Fitted:
     lexical: LinearModel
     forest: RandomForestClassifier
     calibration: Calibration
+    lifts: dict[str, list[float]]
 
     def log_odds(self, dataset: Dataset, spans: pd.DataFrame) -> Array:
         """`Bundle.log_odds` for every span."""
@@ -77,7 +80,7 @@ class Fitted:
         )
         # The converter lists these in an order that changes from run to run.
         graph.opset_import.sort(key=lambda opset: opset.domain)
-        return Bundle(self.lexical, graph.SerializeToString(), self.calibration, about)
+        return Bundle(self.lexical, graph.SerializeToString(), self.calibration, self.lifts, about)
 
 
 def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) -> RandomForestClassifier:
@@ -97,9 +100,24 @@ def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) ->
     return forest.set_params(n_jobs=1)  # threads would add the votes up in a varying order
 
 
+def _lifts(rows: Array, truth: Array, weights: Array) -> dict[str, list[float]]:
+    members = np.eye(len(RELATIONSHIPS))[truth].T
+    inside, outside = (part * weights @ rows / (part @ weights + 1)[:, None] for part in (members, 1 - members))
+    return {cue: _lift(inside[:, COLUMNS.index(cue)], outside[:, COLUMNS.index(cue)]) for cue in CUES}
+
+
+def _lift(inside: Array, outside: Array) -> list[float]:
+    lifts: list[float] = ((inside + _RARE) / (outside + _RARE)).round(2).tolist()
+    return lifts
+
+
+def can_fit(dataset: Dataset) -> bool:
+    return dataset.sessions["relationship"].nunique() > 1 and dataset.sessions["group"].nunique() > 1
+
+
 def stretches_of(dataset: Dataset, seed: int) -> pd.DataFrame:
     sessions = dataset.sessions
-    if sessions["relationship"].nunique() < 2 or sessions["group"].nunique() < 2:
+    if not can_fit(dataset):
         raise MaltuError("Training needs chats with at least two partners and two relationships; label more chats.")
     return cut(sessions.assign(fold=grouped_folds(sessions, _INNER_FOLDS, seed)), STRETCH)
 
@@ -128,7 +146,8 @@ def fit_forest(
 
     offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
     scales = fit_scales([votes, rows[:, _LEXICAL_COLUMNS]], truth, weights, np.array(offsets))
-    return Fitted(lexical.model, forest, Calibration(scales[0], 0.0 if LEXICAL[0] in hidden else scales[1], offsets))
+    calibration = Calibration(scales[0], scales[1], offsets)
+    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights))
 
 
 def fit(dataset: Dataset, seed: int = 0) -> Fitted:

@@ -1,0 +1,55 @@
+"""Loading training data with progress shown, for `train` and `evaluate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from maltu.settings import Settings
+from maltu.training.chats import Chat
+from maltu.training.corpus import read_corpus
+from maltu.training.dataset import MAX_MESSAGES, Dataset, build_dataset
+from maltu.training.extraction import FeatureCache, written
+
+errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+
+_REMINDER = (
+    "These chats are also other people's private messages: use them only with the other party's agreement. "
+    "No message, name or number is written to the model or a report."
+)
+
+
+def progress_bar() -> Progress:
+    return Progress("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=errors)
+
+
+def _dataset(chats: Sequence[Chat], title: str, settings: Settings, max_messages: int, seed: int) -> Dataset:
+    cache = FeatureCache(settings.home / "features")
+    with progress_bar() as bar:
+        task = bar.add_task(title, total=sum(len(written(chat.messages)) for chat in chats))
+        return build_dataset(
+            chats,
+            lambda messages: cache.extract(messages, lambda done: bar.advance(task, done)),
+            session_minutes=settings.session_minutes,
+            max_messages=max_messages,
+            seed=seed,
+        )
+
+
+def corpus_dataset(settings: Settings) -> Dataset:
+    return _dataset(read_corpus(), "Analysing the bundled corpus", settings, MAX_MESSAGES, 0)
+
+
+def own_dataset(folder: Path, settings: Settings, max_messages: int | None, seed: int) -> Dataset:
+    from maltu.training.labels import labelled_chats
+
+    labelled = labelled_chats(folder)
+    reminded = settings.home / "reminded-of-consent"
+    if not reminded.exists():
+        errors.print(_REMINDER)
+        reminded.parent.mkdir(parents=True, exist_ok=True)
+        reminded.touch()
+    for name, reason in labelled.left_out:
+        errors.print(f"Left out {name}: {reason}")
+    return _dataset(labelled.chats, "Analysing your chats", settings, max_messages or MAX_MESSAGES, seed)

@@ -1,0 +1,74 @@
+"""The work of one fold. Everything that is learned is fitted here, on the training rows alone."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn import config_context
+
+from maltu.features.cues import ADDRESS, CUES, GRAMMAR, STYLE, TOPICS
+from maltu.models.evidence import LEXICAL
+from maltu.training.dataset import Dataset
+from maltu.training.evaluation.methods import METHODS
+from maltu.training.evaluation.paper import inferred_profile, predict
+from maltu.training.fitting import can_fit, fit_forest, stretches_of
+from maltu.training.lexical import fit_lexical
+from maltu.training.scoring import as_served, session_guesses
+
+Array = NDArray[Any]
+
+FEATURE_GROUPS = {
+    "forms of address": ADDRESS,
+    "pronouns and endings": GRAMMAR,
+    "topic words": TOPICS,
+    "chat style": STYLE,
+    "lexical scores": LEXICAL,
+}
+
+
+@dataclass
+class MaltuFold:
+    guesses: Array
+    served: pd.DataFrame | None = None
+    importances: Array | None = None
+    by_feature_group: dict[str, Array] = field(default_factory=dict)  # guesses from the paper's features plus that one
+
+
+def paper_fold(
+    sessions: pd.DataFrame,
+    features: pd.DataFrame,
+    terms: sparse.csr_array | None,
+    test: Array,
+    wanted: list[tuple[str, str]],
+    seed: int,
+) -> dict[tuple[str, str], Array]:
+    """The guesses on the test rows for each wanted method and classifier. Only method 8 needs `terms`."""
+    truth = sessions["relationship"].to_numpy()[~test]
+    guesses = {}
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        if terms is not None:
+            features = features.join(inferred_profile(sessions, terms, ~test, seed))
+        for method, name in wanted:
+            values = features[list(METHODS[method][1])].to_numpy()
+            guesses[method, name] = predict(name, values[~test], truth, values[test], seed)
+    return guesses
+
+
+def maltu_fold(dataset: Dataset, test: Array, seed: int, *, details: bool, gains: bool) -> MaltuFold:
+    train, held = dataset.only(np.flatnonzero(~test)), dataset.only(np.flatnonzero(test))
+    if not can_fit(train):
+        return MaltuFold(np.full(test.sum(), train.sessions["relationship"].mode()[0]))
+    stretches = stretches_of(train, seed)
+    lexical = fit_lexical(train, stretches)
+    model = fit_forest(train, stretches, lexical, seed)
+    fold = MaltuFold(session_guesses(model.log_odds, held))
+    if details:
+        fold.served, fold.importances = as_served(model.log_odds, held), model.forest.feature_importances_
+    if gains:
+        for name, columns in FEATURE_GROUPS.items():
+            partial = fit_forest(train, stretches, lexical, seed, hidden=set(CUES + LEXICAL) - set(columns))
+            fold.by_feature_group[name] = session_guesses(partial.log_odds, held)
+    return fold
