@@ -1,0 +1,170 @@
+"""One reply in the making: chooses lines that fit and have not just been said, and fills their slots."""
+
+from maltu.bot.messages import Observation
+from maltu.bot.persona import Persona
+from maltu.bot.replies.script import Line, Lines, Script, checksum, lines_of
+from maltu.bot.replies.sentence import Sentence
+from maltu.bot.replies.state import TalkState, keep
+from maltu.bot.replies.voices import voice_of
+from maltu.bot.replies.wording import fill, in_register, operator_text, slots_of
+from maltu.language.korean.hangul import with_particle
+
+REMEMBERED_LINES = 100
+
+_TOPIC_TURNS = 3  # for how long "the topic" is the last one named
+_CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "linked", "will", "doing"})
+_ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so better repeated than withheld
+
+
+class Draft:
+    def __init__(
+        self, script: Script, persona: Persona, state: TalkState, observation: Observation, sentence: Sentence
+    ) -> None:
+        self.script, self.persona, self.state, self.observation = script, persona, state, observation
+        self.sentence = sentence  # the one being answered
+        self.register = observation.reading.register
+        self.voice = voice_of(observation.reading.label)
+        self.parts: list[str] = []
+        self.question = 0
+        self.values: dict[str, str] = {}  # slots that the composer sets
+        self._seed = checksum(f"{state.turns} {observation.analysis.text[:40]} {len(state.said)}")
+
+    def roll(self, sides: int) -> int:
+        """A die that depends only on the state and the message."""
+        self._seed = (self._seed * 6364136223846793005 + 1442695040888963407) % 2**64
+        return (self._seed >> 33) % sides
+
+    def chance(self, percent: int) -> bool:
+        return self.roll(100) < percent
+
+    @property
+    def asks(self) -> bool:
+        return any("?" in part for part in self.parts[-1:])
+
+    def say(self, lines: list[Line] | None, *, again: bool = False) -> bool:
+        """Add one of the lines, if one fits. With `again`, a line that was said recently will do."""
+        text = self._choose(lines, again=again) if lines else None
+        if text:
+            self.parts.append(text)
+        return bool(text)
+
+    def say_common(self, name: str, *, again: bool = False) -> bool:
+        return self.say(self.script.common.get(name), again=again)
+
+    def _choose(self, lines: list[Line], *, again: bool) -> str | None:
+        said, traits = self.state.said, self.sentence.traits
+        turn = self.roll(len(lines)) if len(lines) > 1 else 0
+        fitting, general, stale = [], [], []
+        for line in lines[turn:] + lines[:turn]:
+            if line.condition is None or line.condition.holds(traits):
+                if line.key in said:
+                    stale.append(line)
+                else:
+                    (general if line.condition is None else fitting).append(line)
+        for line in fitting + general:
+            if text := self._word(line):
+                return text
+        if again:
+            for line in sorted(stale, key=lambda line: said.index(line.key)):
+                if text := self._word(line):
+                    return text
+        return None
+
+    def _word(self, line: Line) -> str | None:
+        values = {}
+        for slot in slots_of(line.text):
+            values[slot] = self._value(slot)
+            if not values[slot]:
+                return None
+        words = []
+        for sentence in in_register(line.text, self.register, self.script.language):
+            text = self._refer(sentence[1:-1]) if sentence[0] == "<" else fill(sentence, values.get)
+            if text is None:
+                return None
+            if text:
+                words.append(text[0].upper() + text[1:] if self.script.language == "en" else text)
+        # A line that only points to other lines, or says the user's words back, is new every time.
+        if line.text[0] != "<" and not line.text.startswith("{echo}"):
+            keep(self.state.said, line.key, REMEMBERED_LINES)
+        if line.text[0] != "<" and words and words[-1].endswith("?"):
+            self.question = line.key
+        return " ".join(words)
+
+    def _refer(self, name: str) -> str | None:
+        """`<name>` is a line of the topic, of its kind or of the common ones; `<name?>` may be left out."""
+        optional, name = name.endswith("?"), name.rstrip("?")
+        again = name in _ANSWERS and not optional
+        for source in self._sources(name):
+            if name in source and (text := self._choose(source[name], again=again)):
+                return text
+        common = self.script.common.get(name)
+        return (common and self._choose(common, again=not optional)) or ("" if optional else None)
+
+    def _sources(self, name: str) -> list[Lines]:
+        topic = self.sentence.topic
+        if topic is None and name in _ANSWERS and not self.sentence.thing:
+            recent = self.state.turns - self.state.topic_turn <= _TOPIC_TURNS
+            topic = self.script.topic_of(self.state.topic) if recent else None
+        if topic is None:
+            return []
+        if name == "like":
+            likes = self.persona.likes[self.script.language]
+            own = [like for like in likes if (known := self.script.topic_of(like)) and known.kind == topic.kind]
+            if own and name not in topic.own:
+                self.values["favourite"] = own[0]
+                return [{name: self.script.common["own_favourite"]}]
+        if name == "ask" and topic.general:
+            return [topic.own, {name: topic.shared.get("open", lines_of())}]
+        return [topic.own] if name == "remark" and topic.general else [topic.own, topic.shared]
+
+    def _value(self, slot: str) -> str | None:
+        sentence, memory, language = self.sentence, self.state.memory, self.script.language
+        if slot in self.values:
+            return self.values[slot]
+        if slot in _CLAUSE_SLOTS:
+            return sentence.reword(slot, self.register) if sentence.reword else None
+        match slot:
+            case "x":
+                return sentence.topic_word
+            case "thing":
+                return sentence.thing or sentence.topic_word
+            case "who":
+                return sentence.who
+            case "name":
+                titled = memory.name and language == "ko" and self.register != "casual"
+                return f"{memory.name} {self.voice.title}" if titled else memory.name
+            case "job" | "home" | "pet" | "age":
+                return str(getattr(memory, slot) or "")
+            case "likes" | "dislikes":
+                return ", ".join(getattr(memory, slot)[-3:])
+            case "liked":
+                return memory.likes[self.roll(len(memory.likes))] if memory.likes else None
+            case "event":
+                return memory.events[-1].what if memory.events else None
+            case "bot":
+                return self.persona.name[language]
+            case "bot_likes":
+                return ", ".join(self.persona.likes[language][:3])
+            case "character":
+                return operator_text(self.persona.character[language], self.register)
+        return self._clock(slot)
+
+    def _clock(self, slot: str) -> str:
+        time = self.observation.time
+        hour, afternoon = time.hour % 12 or 12, time.hour >= 12
+        if self.script.language == "en":
+            return {"time": f"{hour}:{time:%M} {'pm' if afternoon else 'am'}", "date": f"{time:%A, %B} {time.day}"}[
+                slot
+            ]
+        return {
+            "time": f"{'오후' if afternoon else '오전'} {hour}시 {time.minute}분".removesuffix(" 0분"),
+            "date": f"{time.month}월 {time.day}일 {'월화수목금토일'[time.weekday()]}요일",
+        }[slot]
+
+    def call_by_name(self) -> None:
+        name = self._value("name")
+        if name and not any(self.state.memory.name in part for part in self.parts):
+            if self.script.language == "ko":
+                self.parts.insert(0, f"{with_particle(name, '아') if self.register == 'casual' else name},")
+            elif self.parts[-1][-1] in ".!?":
+                self.parts[-1] = f"{self.parts[-1][:-1]}, {name}{self.parts[-1][-1]}"

@@ -1,0 +1,187 @@
+"""The main clause of a Korean sentence: its predicate, the auxiliaries on it, and how to say it back."""
+
+from typing import NamedTuple
+
+from maltu.files import data_file, read_table
+from maltu.language.korean.conjugation import conjugate
+from maltu.language.korean.hangul import with_particle
+from maltu.language.types import Analysis, Morpheme, Register
+
+PREDICATES = frozenset({"VV", "VA", "XR"})
+
+_LONGEST_ECHO = 7  # words
+_STEMS = frozenset({"VV", "VA", "VX", "VC"})
+_SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
+_PARTICLES = frozenset({"JX", "JKS", "JKO", "JKC"})
+_FUTURE = frozenset({"ᆯ", "을"})
+_WITHIN_A_CLAUSE = frozenset({"게", "러", "으러", "어", "다고", "라고", "ᆫ다고", "는다고", "거나", "지", "도록"})
+_HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
+_TASTES = {"좋아하": "like", "선호하": "like", "즐기": "like", "싫어하": "dislike", "싫": "dislike"}
+_ENDINGS_SAID_BACK = {"echo": ("군요", "구나"), "agreed": ("죠", "지")}
+_OWN_MODES = frozenset({"me", "want", "like", "dislike", "habit", "ever", "try"})
+
+_GRAMMAR = read_table(data_file(__file__, "ko/grammar.tsv"))
+_LINKS = {
+    (link, verb): trait
+    for role, trait, *forms in _GRAMMAR
+    if role == "link"
+    for link in forms[0].split()
+    for verb in forms[1].split()
+}
+_ENDINGS = {ending: trait for role, trait, *forms in _GRAMMAR if role == "ending" for ending in forms[0].split()}
+
+
+class Clause(NamedTuple):
+    start: int  # morpheme positions
+    core: int  # the predicate that carries the meaning: 가 in 가 보고 싶은 것 같아
+    last: int  # the predicate to say back: 싶
+    ending: str
+
+
+def _is_stem(morpheme: Morpheme) -> bool:
+    return morpheme.tag[:2] in _STEMS or morpheme.tag in _SUFFIXES
+
+
+def _leans_on(morphemes: list[Morpheme], start: int, position: int) -> tuple[int, str] | None:
+    """If the predicate at `position` is an auxiliary: the predicate before it, and what it adds to that."""
+    verb, link = morphemes[position], position - 1
+    while link > start and (morphemes[link].tag in _PARTICLES or morphemes[link].form in ("안", "못", "잘", "별로")):
+        link -= 1
+    if link <= start:
+        return None
+    form = morphemes[link].form
+    trait = _LINKS.get((form, verb.form))
+    if morphemes[link].tag[0] == "N" and trait and morphemes[link - 1].tag == "ETM":
+        link -= 1
+        if morphemes[link].form in _FUTURE:
+            trait = {"seems": "guess", "explained": "will"}.get(trait, trait)
+    elif morphemes[link].tag[0] != "E" or not (trait or verb.tag[:2] == "VX"):
+        return None
+    link -= 1
+    while link > start and morphemes[link].tag == "EP":
+        link -= 1
+    return (link, trait or "auxiliary") if _is_stem(morphemes[link]) else None
+
+
+def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
+    for position in range(core - 1, start - 1, -1):
+        form, tag, _, _ = morphemes[position]
+        if tag in ("SP", "EF", "MAJ", "SW") or (tag == "EC" and form not in _WITHIN_A_CLAUSE):
+            if tag == "EC" and (morphemes[position + 1].tag[:2] == "VX" or position + 1 == core):
+                continue
+            return position + 1 + (morphemes[position + 1].tag == "JX")
+    return start
+
+
+def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | None:
+    taste = _TASTES.get(stem)
+    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay", "guess")):
+        marked = not {"이", "가", "제일", "가장"}.isdisjoint(forms[max(0, core - 3) : core])
+        taste = "like" if "me" in traits or "you" in traits or marked else None
+    elif stem == "이" and forms[core - 1] == "별로":
+        taste = "dislike"
+    if taste and "negated" in traits:
+        return "dislike" if taste == "like" else None
+    return taste
+
+
+def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> Clause | None:
+    """Find the last clause of a sentence, and add its tense and mode to `traits`."""
+    morphemes, forms = analysis.morphemes, analysis.forms
+    final = next((position for position in range(end - 1, start - 1, -1) if _is_stem(morphemes[position])), None)
+    if final is None:
+        return None
+    tail = [morpheme for morpheme in morphemes[final + 1 : end] if morpheme.tag[0] in "EN"]
+    if tail and tail[-1].form == "중":
+        traits.add("ongoing")
+    elif tail and tail[-1].tag[0] == "N" and tail[0].tag == "ETM":
+        return None
+    ending = next((morpheme.form for morpheme in tail if morpheme.tag != "EP"), "")
+    traits.add(_ENDINGS.get(ending, "plain"))
+    core = last = final
+    while leaning := _leans_on(morphemes, start, core):
+        if last == core and leaning[1] in ("seems", "explained", "hearsay", "conceding"):
+            last = leaning[0]
+        core = leaning[0]
+        traits.add(leaning[1])
+    chain = forms[core + 1 : end]
+    if "었" in chain or "았" in chain:
+        traits.add("past")
+    if "겠" in chain:
+        traits.add("resolve" if "어야" in chain else "supposing")
+    if core and (forms[core - 1] in ("안", "못") or not {"안", "못", "없", "모르"}.isdisjoint(chain)):
+        traits.add("negated")
+    tag = morphemes[core].tag
+    stem = forms[core - 1] + forms[core] if tag in _SUFFIXES else forms[core]
+    if stem in ("있", "없"):
+        traits.add("exists" if stem == "있" else "lacks")
+    elif stem == "모르":
+        traits.add("unsure")
+    else:
+        traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
+    if taste := _taste(forms, core, stem, traits):
+        traits.add(taste)
+    return Clause(_clause_start(morphemes, start, core), core, last, ending)
+
+
+def _words_before(analysis: Analysis, start: int, position: int, fillers: frozenset[str]) -> str | None:
+    """The clause up to a predicate's stem, without the words that only the user could say."""
+    morphemes = analysis.morphemes
+    while start < position and morphemes[start].tag in ("IC", "MAJ", "SP", "SW", "SF", "SO"):
+        start += 1
+    if any(m.tag == "NP" and m.form in ("너", "니", "네", "당신") for m in morphemes[start:position]):
+        return None
+    *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
+    words = [word for word in words if word and word not in fillers]
+    text = " ".join([*words, attached])
+    if len(words) >= _LONGEST_ECHO or len(text) > 5 * _LONGEST_ECHO or not text.replace(" ", "a").isalnum():
+        return None if text else ""
+    return text
+
+
+def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Register) -> str:
+    """The last predicate, ending in -구나 or -군요."""
+    stem, tag, _, _ = analysis.morphemes[clause.last]
+    past = analysis.forms[clause.last + 1 : clause.last + 2] in (["었"], ["았"])
+    if tag[:2] == "VX" and stem in ("않", "못하", "하"):
+        acts = "action" in traits and "want" not in traits
+    else:
+        acts = (tag[:2] in ("VV", "VX") or tag == "XSV") and stem not in ("있", "싶")
+    own = not traits.isdisjoint(_OWN_MODES) or ("action" in traits and "subject" not in traits)
+    if register != "casual" and own and "other" not in traits:
+        if stem == "있" and tag == "VX":
+            stem, acts = "계시", True
+        else:
+            stem = _HONORIFIC_VERBS.get(stem) or conjugate(stem, tag, "으시")
+        tag = "VV"
+    if past:
+        stem = conjugate(stem, tag, "었")
+    elif acts:
+        stem = conjugate(stem, tag, "는")
+    return stem + _ENDINGS_SAID_BACK["echo"][register == "casual"]
+
+
+def reword(
+    analysis: Analysis, clause: Clause, traits: set[str], fillers: frozenset[str], form: str, register: Register
+) -> str | None:
+    """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
+    position = clause.last if form in ("echo", "agreed") else clause.core
+    stem, tag, _, _ = analysis.morphemes[position]
+    before = _words_before(analysis, clause.start, position, fillers)
+    if before is None or (not before.strip() and len(stem) < 2) or stem in ("그렇", "그러", "어떻", "맞", "아니", "말"):
+        return None
+    past = analysis.forms[position + 1 : position + 2] in (["었"], ["았"])
+    if tag == "VCP":
+        noun = analysis.morphemes[position - 1]
+        if noun.tag[0] not in "NXS" or noun.tag == "NP" or noun.form not in before or form not in ("echo", "agreed"):
+            return None
+        before = before[: before.rfind(noun.form)] + noun.form  # 의사였어: the copula shares a syllable
+        ending = _ENDINGS_SAID_BACK[form][register == "casual"]
+        honoured = form == "echo" and register != "casual" and "me" in traits and "subject" not in traits and not past
+        return with_particle(before, ("이었" if past else "이시" if honoured else "이") + ending)
+    if form == "echo":
+        return before + _noticed(analysis, clause, traits, register)
+    if form == "agreed":
+        return before + (conjugate(stem, tag, "었") if past else stem) + _ENDINGS_SAID_BACK[form][register == "casual"]
+    ending = {"stem": "", "linked": "어", "will": "을", "doing": "는"}[form]
+    return before + (conjugate(stem, tag, ending) if ending else stem)

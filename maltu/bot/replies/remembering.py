@@ -1,0 +1,123 @@
+"""Notes what the user says of themselves."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+
+from maltu.bot.replies.script import Script
+from maltu.bot.replies.sentence import Sentence
+from maltu.bot.replies.state import Event, Memory, keep
+from maltu.language.types import Analysis
+
+MOST_TASTES = 12
+MOST_EVENTS = 5
+
+_KOREAN_NAME = r"(?P<name>[가-힣]{1,5}?|[A-Za-z]{2,20})"
+_KOREAN_IS = r"(?:이?야|이에요|예요|이?에요|입니다|이?라고 ?(?:해|합|불러)\w*|이?다|임|이?요)"
+_NAMES = re.compile(
+    rf"(?:^|\s)(?:내|제|나의|저의) ?이름은 ?{_KOREAN_NAME}{_KOREAN_IS}?(?:[^\w ]|[ㄱ-ㅣ]|$)"
+    rf"|{_KOREAN_NAME.replace('name', 'called')}이?라고 ?(?:불러|부르(?:면|세요|시면))"
+    rf"|(?:^|\s)(?:나는|난|저는|전) {_KOREAN_NAME.replace('name', 'introduced')}이?라고 ?(?:해요?|합니다)(?![가-힣])"
+    r"|(?i:\bmy name(?: is|['’]s)|(?<!n't )(?<!not )\bcall me) (?P<english>[A-Za-z]{2,20})\b"
+)
+_BARE_NAME = re.compile(rf"(?:(?:나는|난|나|저는|전|(?i:i['’]?m|i am|it['’]?s)) )?{_KOREAN_NAME}{_KOREAN_IS}?\W*")
+_AGE = re.compile(
+    r"(?:^|\s)(?:나는|난|나|저는|전|저|나이는) (?:올해 |이제 |지금 )?(\d{1,2}) ?(?:살|세)(?:이[야에다]|입|임|\W*$)"
+    r"|(?i:\bi(?:['’]?m| am)) (\d{1,2})(?: years? old|\W*$)"
+)
+_DAYS_AHEAD = {"내일모레": 2, "모레": 2, "글피": 3, "내일": 1, "낼": 1, "이따": 0, "오늘": 0}
+_DAYS_AHEAD |= {"day after tomorrow": 2, "tomorrow": 1, "tonight": 0, "today": 0}
+_WEEKDAYS = {f"{day}요일": number for number, day in enumerate("월화수목금토일")} | {"주말": 5, "weekend": 5}
+_WEEKDAYS |= {f"{day}day": n for n, day in enumerate(("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"))}
+_CALENDAR_DATE = re.compile(r"(\d{1,2}) ?월 ?(\d{1,2}) ?일")
+_IN_DAYS = re.compile(r"(\d{1,2}) ?일 ?(?:뒤|후)|\bin (\d{1,2}) days")
+_NEXT_WEEK = re.compile("다음 ?주|담주|next week")
+
+
+def coming_day(text: str, today: date) -> date | None:
+    """The day that a sentence looks ahead to."""
+    text = text.lower()
+    if match := _CALENDAR_DATE.search(text):
+        with suppress(ValueError):  # 2월 30일
+            day = date(today.year, int(match[1]), int(match[2]))
+            return day if day >= today else day.replace(year=today.year + 1)
+    if match := _IN_DAYS.search(text):
+        return today + timedelta(int(match[1] or match[2]))
+    weekday = next((number for word, number in _WEEKDAYS.items() if word in text), None)
+    if _NEXT_WEEK.search(text):
+        return today + timedelta(7 - today.weekday() + (4 if weekday is None else weekday))
+    ahead = next((days for word, days in _DAYS_AHEAD.items() if word in text), None)
+    if ahead is None and weekday is not None:
+        ahead = (weekday - today.weekday()) % 7
+    return None if ahead is None else today + timedelta(ahead)
+
+
+def _name(sentence: Sentence, script: Script) -> str | None:
+    match = _NAMES.search(sentence.text)
+    traits = sentence.traits
+    invited = not traits.isdisjoint(("after:bot-name", "after:recall-name")) and "named" not in traits
+    if not match and invited and not traits.isdisjoint(("fragment", "copula", "me")) and "hollow" not in traits:
+        match = _BARE_NAME.fullmatch(sentence.text)
+    name = match and next(filter(None, match.groups()))
+    if not name or name.lower() in script.words["not_names"] or name in script.words["people"]:
+        return None
+    return name[0].upper() + name[1:]
+
+
+def _note_taste(memory: Memory, sentence: Sentence) -> str | None:
+    traits = sentence.traits
+    thing = sentence.thing if "direct" in traits else sentence.topic_word
+    if not thing or "past" in traits or "want" in traits:
+        return None
+    gains, loses = (memory.likes, memory.dislikes) if "like" in traits else (memory.dislikes, memory.likes)
+    keep(gains, thing, MOST_TASTES)
+    if thing in loses:
+        loses.remove(thing)
+    return "taste"
+
+
+def _note_event(memory: Memory, sentence: Sentence, forms: list[str], script: Script, today: date) -> str | None:
+    what = next((form for form in forms if form in script.words["ordeals"] or form in script.words["outings"]), None)
+    if not what or not sentence.traits.isdisjoint(("want", "lacks", "hope", "habit")):
+        return None
+    day = coming_day(sentence.text, today)
+    if day is None:
+        return None
+    others = [event for event in memory.events if event.what != what]
+    memory.events = [*others, Event(what, day.isoformat(), today.isoformat())][-MOST_EVENTS:]
+    sentence.thing = what
+    return "ordeal" if what in script.words["ordeals"] else "outing"
+
+
+def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, today: date) -> str | None:
+    traits = sentence.traits
+    if name := _name(sentence, script):
+        memory.name = name
+        return "name"
+    if match := _AGE.search(sentence.text):
+        memory.age = int(match[1] or match[2])
+        return "age"
+    if "like" in traits or "dislike" in traits:
+        return _note_taste(memory, sentence)
+    if "negated" in traits or "past" in traits:
+        return None
+    if "item" in traits and traits.isdisjoint(("want", "plan", "will", "wondering", "can", "seems", "hearsay")):
+        if "job" in traits and ("me" in traits or "short" in traits) and not script.words["being"].isdisjoint(forms):
+            memory.job = sentence.topic_word
+            return "job"
+        if ("place" in traits or "abroad" in traits) and not script.words["living"].isdisjoint(forms):
+            memory.home = sentence.topic_word
+            return "home"
+        if "pet" in traits and not script.words["keeping"].isdisjoint(forms):
+            memory.pet = sentence.topic_word
+            return "pet"
+    return _note_event(memory, sentence, forms, script, today)
+
+
+def remember(memory: Memory, analysis: Analysis, sentences: list[Sentence], script: Script, today: date) -> None:
+    """Update `memory`, and give each sentence that told something a trait such as `told:name`."""
+    for sentence in sentences:
+        if sentence.traits.isdisjoint(("question", "you", "other")):
+            forms = analysis.forms[sentence.start : sentence.end]
+            if told := _note(memory, sentence, forms, script, today):
+                sentence.traits.add(f"told:{told}")

@@ -1,0 +1,173 @@
+"""One language's situations, topics and lines, read from the tables in `data`. docs/replies.md gives their format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
+
+from maltu.files import data_file, read_table
+from maltu.language.lexicon import Lexicon
+from maltu.language.types import Language
+
+# An earlier situation wins over a later one.
+SITUATION_FILES = ("first", "questions", "life", "statements")
+_MATCHING_FIELDS = ("when", "with", "unless")
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode())
+
+
+class Condition(NamedTuple):
+    """Traits separated by spaces: `a` is required, `!a` is ruled out, `a|b` needs either."""
+
+    required: frozenset[str]
+    excluded: frozenset[str]
+    either: tuple[frozenset[str], ...]
+
+    def holds(self, traits: set[str]) -> bool:
+        return (
+            self.required <= traits
+            and self.excluded.isdisjoint(traits)
+            and not (self.either and any(map(traits.isdisjoint, self.either)))
+        )
+
+
+@cache
+def _condition(text: str) -> Condition:
+    words = text.split()
+    return Condition(
+        frozenset(word for word in words if word[0] != "!" and "|" not in word),
+        frozenset(word[1:] for word in words if word[0] == "!"),
+        tuple(frozenset(word.split("|")) for word in words if "|" in word),
+    )
+
+
+class Line(NamedTuple):
+    text: str
+    key: int
+    condition: Condition | None = None
+
+
+Lines = dict[str, list[Line]]
+
+
+def lines_of(*texts: str) -> list[Line]:
+    return [Line(text, checksum(text)) for text in texts if text]
+
+
+@dataclass(slots=True)
+class Situation:
+    name: str
+    tone: str  # plain, glad, sad or serious
+    condition: Condition
+    negated: bool  # its words must be negated; otherwise they must not be
+    loose: bool  # its words count in any clause, negated or not
+    needs_company: bool  # it has `with` patterns
+    lines: Lines
+    examples: list[str]
+
+
+@dataclass(slots=True)
+class Topic:
+    """A kind of thing, such as food, or one thing of that kind, such as pizza."""
+
+    kind: str
+    general: bool
+    own: Lines
+    shared: Lines  # with the others of its kind
+
+
+@dataclass(slots=True)
+class _Block:
+    name: str
+    tone: str
+    rows: list[list[str]] = field(default_factory=list)
+
+    def cells(self, name: str) -> list[str]:
+        return [cell for row in self.rows if row[0] == name for cell in row[1:]]
+
+
+class Script:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.follow_ups: dict[int, Lines] = {}  # by the checksum of a question
+        self.situations: list[Situation] = []
+        self.frames: list[int] = []  # the situations that have a condition but no words
+        self.patterns = Lexicon(self._read_situations())
+        self.topics: dict[str, Topic] = {}
+        self.common: Lines = {}
+        self._read_topics()
+        self.words: dict[str, frozenset[str]] = {}
+        for block in self._blocks("common"):
+            if block.name == "words":
+                self.words = {row[0]: frozenset("|".join(block.cells(row[0])).split("|")) for row in block.rows}
+            else:
+                self.common.update(self._lines(block.rows))
+
+    def _blocks(self, name: str) -> list[_Block]:
+        blocks: list[_Block] = []
+        for row in read_table(data_file(__file__, f"{self.language}/{name}.tsv")):
+            if row[0][0] == "[":
+                blocks.append(_Block(row[0][1:-1], row[1] if len(row) > 1 else "plain"))
+            else:
+                blocks[-1].rows.append(row)
+        return blocks
+
+    def _lines(self, rows: list[list[str]]) -> Lines:
+        lines: Lines = {}
+        above: list[Line] = []
+        for head, *texts in rows:
+            name, _, condition = head.partition(" ")
+            if name in ("yes", "no", "answer"):
+                for question in above:
+                    self.follow_ups.setdefault(question.key, {})[name] = lines_of(*texts)
+            else:
+                parsed = _condition(condition) if condition else None
+                above = [Line(text, checksum(text), parsed) for text in texts]
+                lines.setdefault(name, []).extend(above)
+        return lines
+
+    def _read_situations(self) -> Iterator[tuple[str, tuple[int, str]]]:
+        for block in (block for name in SITUATION_FILES for block in self._blocks(name)):
+            rank = len(self.situations)
+            patterns = [(cell, (rank, row[0])) for row in block.rows if row[0] in _MATCHING_FIELDS for cell in row[1:]]
+            roles = {role for _, (_, role) in patterns}
+            yield from patterns
+            traits = " ".join(block.cells("if")).split()
+            switches = {"loose", "denied"}.intersection(traits)
+            if "when" not in roles:
+                self.frames.append(rank)
+            elif "loose" not in switches and "question" not in traits:
+                traits += ["!question"] if "you" in traits else ["!question", "!you"]
+            self.situations.append(
+                Situation(
+                    block.name,
+                    block.tone,
+                    _condition(" ".join(trait for trait in traits if trait not in switches)),
+                    negated="denied" in switches,
+                    loose="loose" in switches or "question" in traits,
+                    needs_company="with" in roles,
+                    lines=self._lines([row for row in block.rows if row[0] not in (*_MATCHING_FIELDS, "if", "e.g.")]),
+                    examples=block.cells("e.g."),
+                )
+            )
+
+    def _read_topics(self) -> None:
+        for block in self._blocks("topics"):
+            shared = self._lines([row for row in block.rows if row[0] not in ("-", "words")])
+            if "open" in shared:
+                self.common.setdefault("fresh", []).extend(shared["open"][:1])
+            for head, names, *texts in (row for row in block.rows if row[0] in ("-", "words")):
+                own = {
+                    name: lines_of(text) for name, text in zip(("remark", "ask", "like"), texts, strict=False) if text
+                }
+                topic = Topic(block.name, head == "words", own, shared)
+                self.topics.update(dict.fromkeys(names.split("|"), topic))
+
+    def topic_of(self, words: str) -> Topic | None:
+        return self.topics.get(words.lower().replace(" ", "") if self.language == "ko" else words.lower())
+
+
+load_script = cache(Script)

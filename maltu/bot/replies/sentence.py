@@ -1,0 +1,28 @@
+"""A sentence of the user's, in the shape that both languages share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from maltu.bot.replies.script import Topic
+from maltu.language.types import Register
+
+MOST_SENTENCES = 4  # a long message is answered by its end
+LONGEST_THING = 30  # characters; what is longer is neither repeated back nor remembered
+
+
+@dataclass(slots=True)
+class Sentence:
+    start: int  # morpheme positions
+    end: int
+    text: str
+    traits: set[str]  # what the conditions of situations and lines test
+    thing: str = ""  # what it is about, in the user's words
+    who: str = ""  # a third person who is its subject
+    topic: Topic | None = None
+    topic_word: str = ""
+    main_clause: int = 0  # the position where it starts
+    reword: Callable[[str, Register], str | None] | None = None  # says the clause back, in the form that a slot names
+
+    def set_topic(self, topic: Topic, word: str) -> None:
+        self.topic, self.topic_word = topic, word
+        self.traits.update(("topic", topic.kind, "general" if topic.general else "item"))

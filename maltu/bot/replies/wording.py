@@ -1,0 +1,78 @@
+"""Turns a line of the script into words in one register.
+
+A line is restyled with stand-ins in its slots, a sentence at a time, so the result can be cached: Kiwi does not run
+for each reply, and the user's words are never restyled.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from maltu.files import data_file, read_table
+from maltu.language.korean.hangul import particle_after
+from maltu.language.restyling import restyle
+from maltu.language.types import Language, Register
+
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?>]) +")
+_SLOT = re.compile(r"\{(\w+)\}")
+# After a slot, a particle is written as it would follow a consonant.
+_SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}([이으은을과][가-힣]*)?")
+_NOUN_STAND_INS = ("수박", "연필", "목련")
+_VERB_STAND_INS = {"stem": "닦", "linked": "닦아", "will": "닦을", "doing": "닦는"}
+_WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "<")  # these arrive in the right register
+
+
+@cache
+def _restyled(sentence: str, register: Register) -> str:
+    if any(clause in sentence for clause in _WHOLE_CLAUSES):
+        return sentence
+    nouns = iter(_NOUN_STAND_INS)
+    stand_ins = {slot: _VERB_STAND_INS.get(slot) or next(nouns) for slot in _SLOT.findall(sentence)}
+    restyled = restyle(_SLOT.sub(lambda slot: stand_ins[slot[1]], sentence), register)
+    for slot, stand_in in stand_ins.items():
+        restyled = restyled.replace(stand_in, f"{{{slot}}}")
+    return restyled
+
+
+@cache
+def _english_tone(register: Register) -> tuple[re.Pattern[str], dict[str, str]]:
+    rows = read_table(data_file(__file__, "en/tone.tsv"))
+    changes = {polite: other for target, polite, other in rows if target == register}
+    words = "|".join(sorted(map(re.escape, changes), key=len, reverse=True))
+    return re.compile(rf"(?:(?<!\w)|(?=\W))(?:{words})(?![\w'])"), changes
+
+
+def _toned(sentence: str, register: Register) -> str:
+    pattern, changes = _english_tone(register)
+    return pattern.sub(lambda match: changes[match[0]], sentence)
+
+
+@cache
+def in_register(line: str, register: Register, language: Language) -> tuple[str, ...]:
+    """The sentences of a line. `polite | casual | formal` spells out the wordings that restyling would not find."""
+    polite, *others = line.split(" | ")
+    own = dict(zip(("casual", "formal"), others, strict=False)).get(register)
+    sentences = _SENTENCE_BREAK.split(own or polite)
+    if own or register == "polite":
+        return tuple(sentences)
+    convert = _restyled if language == "ko" else _toned
+    return tuple(convert(sentence, register) for sentence in sentences)
+
+
+@lru_cache(maxsize=4096)
+def operator_text(text: str, register: Register) -> str:
+    """Text that the operator wrote, in any register and without slots."""
+    return restyle(text, register)
+
+
+@cache
+def slots_of(line: str) -> tuple[str, ...]:
+    return tuple(_SLOT.findall(line.partition(" | ")[0]))
+
+
+def fill(sentence: str, value_of: Callable[[str], str | None]) -> str:
+    def filled(match: re.Match[str]) -> str:
+        word, particle = value_of(match[1]) or "", match[2]
+        return word + (particle_after(word, particle) if particle else "")
+
+    return _SLOT_AND_PARTICLE.sub(filled, sentence) if "{" in sentence else sentence
