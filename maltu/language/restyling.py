@@ -10,6 +10,8 @@ from maltu.language.types import REGISTERS, Edit, Register
 
 __all__ = ["Edit", "Restyled", "parse_register", "restyle", "restyle_with_edits"]
 
+MAX_CHARACTERS = 100_000
+
 
 class Restyled(NamedTuple):
     text: str
@@ -40,7 +42,9 @@ def restyle_with_edits(text: str, level: str, *, protected: Sequence[tuple[int, 
     counts as one word.
     """
     register = parse_register(level)
-    if not all(0 <= start <= end <= len(text) for start, end in protected):
+    if len(text) > MAX_CHARACTERS:
+        raise MaltuError(f"The text is longer than {MAX_CHARACTERS:,} characters; restyle it in parts.")
+    if protected and not all(0 <= start <= end <= len(text) for start, end in protected):
         raise MaltuError("A protected span lies outside the text; give (start, end) in code points.")
     shield = Shield(text, protected)
     narrowed = (_narrowed(edit, shield.prose) for edit in rewriting.edits(shield.prose, register))

@@ -40,6 +40,8 @@ def elder_is_subject(morphemes: list[Morpheme], before: int) -> bool | None:
             bare = following.start > end and following.tag[0] not in "JS"
             if not (marked or bare):
                 continue
+            if form == "손님" and following.form == "이":  # 손님이 오셨어요 is not said to the guest
+                return True
             if is_listener(morphemes, position) or (marked and form in ("저", "나")):
                 return False
             if following.form == "께서" or _is_elder(morphemes, position):
@@ -120,5 +122,47 @@ def names_receiver(sentence: Sentence) -> bool:
 
 def leaves_elder_as_topic(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether the sentence honours a third party, whom the next one may go on about without naming."""
-    honoured = predicate.honoured or predicate.stem in tables.honorific_words()["honours"]
-    return honoured and honours_other(sentence, predicate)
+    return predicate.is_honorific and honours_other(sentence, predicate)
+
+
+def swap_stem(predicate: Predicate, text: str, kind: str) -> None:
+    """Apply the first row of this kind in honorific_words.tsv that fits."""
+    for stem in tables.honorific_words()[kind].get(predicate.stem, ()):
+        if stem.fits(text, predicate.start):
+            predicate.stem, predicate.tag = stem.form, stem.tag
+            return
+
+
+def _ending_without_honour(stem: str, ending: str) -> str:
+    """Some endings take another shape on a bare stem: 웃으시니 is 웃으니, 계신 is 있는, 없으신가 is 없나."""
+    if ending == "니":
+        return "으니"
+    if not stem.endswith(("있", "없")):
+        return ending
+    if ending.startswith(("ㄴ다", "ㄴ대", "는구")):
+        return ending[1:]
+    if ending == "ㄴ가":
+        return "나"
+    return "는" + ending[1:] if ending[0] == "ㄴ" else ending
+
+
+def lowered(sentence: Sentence, predicate: Predicate) -> Predicate:
+    """A copy of the predicate without the honour that it pays to the listener."""
+    text, words, new = sentence.text, tables.honorific_words(), predicate.copy()
+    if predicate.stem in words["humbles"] and not serves_other(sentence, predicate):
+        swap_stem(new, text, "humbles")
+        if (
+            new.stem == "물어보"
+            and new.ending == "어"
+            and text[new.end : new.end + 2].strip()[:1] in tuple("보봐볼본봤봅")
+        ):
+            new.stem, new.tag = "묻", "VV-I"  # 여쭤 보다 brings its own 보다
+    if predicate.is_honorific:
+        if not honours_other(sentence, predicate):
+            swap_stem(new, text, "honours" if predicate.stem in words["honours"] else "wished")
+            new.honoured, new.ending = False, _ending_without_honour(new.stem, new.ending)
+    elif predicate is sentence.predicate or predicate.stem == "죄송하" or predicate.ending == "지만":
+        swap_stem(new, text, "thanks")
+    if new.ending == "어" and text.startswith((" 죄송", " 감사"), new.end) and new != predicate:
+        new.ending = "어서"  # 불편을 드려 죄송합니다: speech needs the 서 that writing leaves out
+    return new

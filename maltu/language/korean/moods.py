@@ -148,7 +148,7 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     ):
         if together and stem.endswith("보"):
             return "proposal"
-        return "unsure" if subject and sentence.level == "polite" else "command"
+        return "unsure" if subject and not (urged or nudged or _is_done_to_speaker(clause)) else "command"
     if (
         not subject
         and _is_done_to_speaker(clause)
@@ -176,9 +176,11 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "unsure"
     if nudged and not subject:
         return "command" if sentence.level == "casual" else "unsure"
-    # Advice is mostly given without particles (밥 먹어요); a fully marked sentence tells (공원을 걸어요).
-    if subject or any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause):
+    if subject:
         return "statement"
+    if any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause):
+        # 공원을 걸어요 tells, as advice would be 걸으세요; 공원을 걸어 can be either.
+        return "unsure" if sentence.level == "casual" else "statement"
     return "bidding" if sentence.level == "casual" else "unsure"
 
 
@@ -188,7 +190,7 @@ def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "question"
     if predicate.tense:
         return "statement"
-    if predicate.honoured or predicate.stem in tables.honorific_words()["honours"]:
+    if predicate.is_honorific:
         return _honoured_mood(sentence, predicate)
     return _verb_mood(sentence, predicate) if _is_verb(sentence, predicate) else "statement"
 
@@ -199,6 +201,8 @@ def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
         return False
     if predicate.stem in tables.word_classes()["guesses"] or predicate.stem.endswith(("되", "지", "감사하")):
         return False
+    if predicate.stem == "바라":
+        return True
     clause = _main_clause(sentence, predicate)
     if clause and clause[-1].form in ("어야", "못", "수"):
         return False
@@ -211,3 +215,8 @@ def invitation(sentence: Sentence, predicate: Predicate) -> Mood | None:
         return None
     together = any(form in tables.word_classes()["together"] for form, *_ in sentence.morphemes)
     return "proposal" if together or _lemma(sentence, predicate) in ("가", "시작하", "넘어가", "출발하") else "command"
+
+
+def is_hearsay(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether -답니다 passes on news."""
+    return any(form in tables.word_classes()["hearsay"] for form, *_ in sentence.morphemes[: predicate.first])

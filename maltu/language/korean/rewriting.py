@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from maltu.language.korean import honour, predicates, tables, words
-from maltu.language.korean.sentences import STEM_TAGS, Sentence, last_word, read_predicate, sentences
+from maltu.language.korean import endings, honour, nouns, spelling, tables
+from maltu.language.korean.hangul import is_syllable, particle_after
+from maltu.language.korean.phrases import phrase_edits
+from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
 from maltu.language.types import Edit, Register
 
 _WORD = re.compile("[가-힣]{1,12}")
@@ -18,43 +21,55 @@ _MAY_CHANGE: dict[Register, re.Pattern[str]] = {
 }
 
 
+@cache
+def _honorific_morphemes() -> frozenset[str]:
+    """The morphemes that honorific verbs begin with: 계시, and also the 말씀 of 말씀하다."""
+    stems = [stem for kind in ("honours", "humbles", "thanks") for stem in tables.honorific_words()[kind]]
+    return frozenset({"시", "으시", *stems, *(stem.removesuffix("하") for stem in stems)})
+
+
 def _lowered_clauses(sentence: Sentence) -> Iterator[Edit]:
     """Honour to the listener in the middle of a sentence: 있으시면, 좋아하시는, 알려 드릴."""
-    morphemes, table = sentence.morphemes, tables.honorific_words()
-    marked = False
+    morphemes, honorific, marked = sentence.morphemes, _honorific_morphemes(), False
     for position in range(sentence.predicate.first if sentence.predicate else len(morphemes)):
         form, tag, _, _ = morphemes[position]
-        if tag == "EP":
-            marked = marked or form[-1] == "시"
-        elif tag[0] != "E":
-            marked = (
-                form in ("죄송하", "감사하")
-                or form in table["honours"]
-                or form in table["humbles"]
-                or (
-                    position > 0
-                    and morphemes[position - 1][0] in ("죄송", "말씀", "감사")
-                    and tag.startswith(STEM_TAGS)
-                )
-            )
-        elif marked and (old := read_predicate(sentence.text, morphemes, position)):
-            marked = False
-            new = predicates.lower(sentence, old)
-            if new != old:
-                yield predicates.spell(sentence, old, new)
+        if form in honorific:
+            marked = True
+        elif marked and tag in ("EC", "EF", "ETM", "ETN"):
+            marked, old = False, read_predicate(morphemes, position)
+            if old and (new := honour.lowered(sentence, old)) != old:
+                yield spelling.spell(sentence, old, new)
+
+
+def _fragment_edit(sentence: Sentence, level: Register) -> Edit | None:
+    """Take 요 off a sentence that has no predicate, or put it on one that is plainly spoken: 왜?, 나도."""
+    text, last = sentence.text, last_word(sentence.morphemes)
+    if last is None:
+        return None
+    if sentence.level == "polite":
+        return Edit(last.start, last.end, "") if level == "casual" else None
+    if level == "casual" or not is_syllable(text[last.end - 1]) or text[last.end - 1] in "요죠용":
+        return None
+    if last.form == "듯" and last.tag == "NNB" and STOP.match(text, last.end):
+        return Edit(last.end, last.end, "해요" if level == "polite" else "합니다")
+    if sentence.asks and (
+        last.tag[0] in "JN" or last.tag in ("MAG", "XSN") or last.form in ("왜", "정말", "진짜", "뭐")
+    ):
+        return Edit(last.end, last.end, particle_after(last.form, "이요") if last.tag[0] in "NX" else "요")
+    spoken = last.tag == "JX" and last.form == "도" and sentence.morphemes[-1].end - sentence.morphemes[0].start < 12
+    return Edit(last.end, last.end, "요") if spoken and STOP.match(text, last.end) else None
 
 
 def _ending_edit(sentence: Sentence, level: Register) -> Edit | None:
     old = sentence.predicate
     if old is None:
-        return words.fragment_edit(sentence, level)
+        return _fragment_edit(sentence, level)
     if sentence.level == level:
         return None
-    if request := predicates.request_edit(sentence, old, level):
+    if request := endings.request_edit(sentence, old, level):
         return request
-    new = predicates.lower(sentence, old) if level == "casual" else old
-    new = predicates.finish(sentence, old, new, level)
-    return predicates.spell(sentence, old, new) if new != old else None
+    new = endings.in_register(sentence, old, level)
+    return spelling.spell(sentence, old, new) if new != old else None
 
 
 def _is_heading(sentence: Sentence) -> bool:
@@ -64,17 +79,24 @@ def _is_heading(sentence: Sentence) -> bool:
 
 def _word_edits(sentence: Sentence, ending: Edit | None, *, lowering: bool) -> list[Edit]:
     """Pronouns and honour. A noun that changes takes along the copula after it: 당신이에요 is 너야."""
-    nouns = list(words.pronoun_edits(sentence, lowering=lowering))
+    words = list(nouns.pronoun_edits(sentence, lowering=lowering))
     clauses = list(_lowered_clauses(sentence)) if lowering else []
     if lowering:
-        nouns += words.noun_edits(sentence)
-    copulas = {start for _, tag, start, _ in sentence.morphemes if tag == "VCP"} if nouns else set()
-    for index, noun in enumerate(nouns):
+        words += nouns.noun_edits(sentence)
+    copulas = {start for _, tag, start, _ in sentence.morphemes if tag == "VCP"} if words else set()
+    for index, noun in enumerate(words):
         if noun.end in copulas and (written := _WORD.match(sentence.text, noun.end)):
             changed = (edit for edit in (ending, *clauses) if edit and edit.start == noun.end)
             copula = next(changed, Edit(*written.span(), written[0]))
-            nouns[index] = Edit(noun.start, copula.end, noun.text + words.refit_copula(noun.text, copula.text))
-    return nouns + clauses
+            words[index] = Edit(noun.start, copula.end, noun.text + spelling.refit_copula(noun.text, copula.text))
+    return words + clauses
+
+
+def _is_inverted_tail(previous: Sentence, fragment: Sentence) -> bool:
+    """Whether a fragment belongs to the sentence before it: 뭐 해, 지금?"""
+    first = fragment.morphemes[0]
+    gap = fragment.text[previous.morphemes[-1].end : first.start]
+    return not gap.strip(" ") and first.tag not in ("SF", "SE", "SW", "SO", "W_EMOJI")
 
 
 def edits(text: str, level: Register) -> list[Edit]:
@@ -82,7 +104,7 @@ def edits(text: str, level: Register) -> list[Edit]:
     if not _MAY_CHANGE[level].search(text):
         return []
     found, lowering = sentences(text), level == "casual"
-    phrases = list(words.phrase_edits(text, found, level))
+    phrases = list(phrase_edits(text, found, level))
     # Pronouns and honour follow the ending across the line between 반말 and 존댓말, and otherwise stay.
     crossing = {"polite", "formal"} if lowering else {"casual"}
     text_crosses = any(each.level in crossing for each in found) or any(own in crossing for _, own in phrases)
@@ -92,7 +114,7 @@ def edits(text: str, level: Register) -> list[Edit]:
         if previous and previous.predicate and sentence.predicate:
             sentence.elder_is_topic = honour.leaves_elder_as_topic(previous, previous.predicate)
         levelless = sentence.level == "none"
-        trailing = levelless and previous is not None and _runs_on(previous, sentence)
+        trailing = levelless and previous is not None and _is_inverted_tail(previous, sentence)
         ending = None if trailing else _ending_edit(sentence, level)
         if ending:
             ranked.append((ending.start, 1, ending))
@@ -100,15 +122,8 @@ def edits(text: str, level: Register) -> list[Edit]:
             inner = _word_edits(sentence, ending, lowering=lowering)
             ranked += [(edit.start, 2, edit) for edit in inner]
         previous = sentence
-    chosen: list[Edit] = []
+    chosen: list[Edit] = []  # where two overlap, a phrase goes before an ending and an ending before a word
     for _, _, edit in sorted(ranked):
         if not chosen or edit.start >= chosen[-1].end:
             chosen.append(edit)
     return chosen
-
-
-def _runs_on(previous: Sentence, sentence: Sentence) -> bool:
-    """Whether a fragment is the tail of an inverted sentence: 뭐 해, 지금?"""
-    return not sentence.text[previous.morphemes[-1].end : sentence.morphemes[0].start].strip(
-        " "
-    ) and sentence.morphemes[0].tag not in ("SF", "SE", "SW", "SO", "W_EMOJI")

@@ -21,23 +21,6 @@ _FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX", "JKV"})
 _POLITE_TAILS = ("요", "죠")
 # Casual endings that are safe to take as final with more words after them; the rest also join clauses.
 _RUN_ON = frozenset({"어", "야", "네", "ㄹ게", "잖아", "구나", "는구나", "더라", "ㄹ래", "거든", "지", "자", "니"})
-_LINKING_WORDS = (
-    "를 들어",
-    "위해",
-    "대해",
-    "통해",
-    "인해",
-    "의해",
-    "관해",
-    "비해",
-    "따라",
-    "더불어",
-    "나아가",
-    "이어",
-    "말해",
-    "하여",
-    "되어",
-)
 _QUOTING = frozenset({"하", "싶", "그러", "보", "말", "치", "라고", "이라고", "하고"})
 _START = itemgetter(2)
 
@@ -56,6 +39,15 @@ class Predicate:
     tense: tuple[str, ...]
     ending: str
     tense_end: int
+
+    @property
+    def is_honorific(self) -> bool:
+        """By -시-, or by being a verb such as 계시다."""
+        return self.honoured or self.stem in tables.honorific_words()["honours"]
+
+    def copy(self) -> "Predicate":
+        span = self.first, self.last, self.start, self.end
+        return Predicate(*span, self.stem, self.tag, self.honoured, self.tense, self.ending, self.tense_end)
 
 
 @dataclass(slots=True)
@@ -101,7 +93,7 @@ def _morphemes(text: str) -> list[Morpheme]:
     return found
 
 
-def read_predicate(text: str, morphemes: list[Morpheme], position: int) -> Predicate | None:
+def read_predicate(morphemes: list[Morpheme], position: int) -> Predicate | None:
     """The predicate whose ending is the morpheme at `position`, with a 요 or a playful consonant after it."""
     ending, last = _plain_spelling(morphemes[position][0]), position
     while last + 1 < len(morphemes) and morphemes[last + 1][2] <= morphemes[last][3]:
@@ -122,6 +114,8 @@ def read_predicate(text: str, morphemes: list[Morpheme], position: int) -> Predi
         first -= 1
     if ending in ("세요", "세여", "셔요", "세용"):
         honoured, ending = True, "어요"
+    elif ending == "십시오":
+        honoured, ending = True, "ㅂ시오"
     end = morphemes[last][3]
     if first >= 0 and morphemes[first][1].startswith(STEM_TAGS):
         stem, tag, start, _ = morphemes[first]
@@ -129,11 +123,15 @@ def read_predicate(text: str, morphemes: list[Morpheme], position: int) -> Predi
         if stem in ("하", "드리") and first and noun.form in ("감사", "죄송", "미안", "말씀") and start - noun.end < 2:
             stem, start, first = noun.form + stem, noun.start, first - 1
         return Predicate(first, last, start, end, stem, tag, honoured, tense, ending, tense_end)
-    if tense and not honoured:  # 해야겠어 is short for 해야 하겠어
+    if tense and not honoured and morphemes[first + 1][2] < end:  # 해야겠어 is short for 해야 하겠어
         start = morphemes[first + 1][2]
         return Predicate(first + 1, last, start, end, "", "VA", False, tense, ending, tense_end)
     if first >= 0 and ending in ("예요", "에요", "야"):  # the copula leaves no trace after a vowel
         return Predicate(position, last, morphemes[position][2], end, "이", "VCP", honoured, tense, ending, tense_end)
+    if ending.endswith(("네요", "군요", "죠", "나요", "데요")) and is_syllable(ending[0]) and not honoured:
+        return Predicate(
+            position, last, morphemes[position][2], end, "", "VA", False, (), ending, 0
+        )  # after a misread stem
     return None
 
 
@@ -147,6 +145,13 @@ def _is_note(text: str, predicate: Predicate) -> bool:
     """Whether a predicate in -음 is a line of a list or a form, which has no level."""
     line = text[max(0, predicate.start - 200) : predicate.start].rpartition("\n")[2]
     return bool(_LIST_ITEM.match(line))
+
+
+def _is_called(morphemes: list[Morpheme], predicate: Predicate) -> bool:
+    """Whether 야 before a comma calls someone: 자기야, 민수야."""
+    noun = morphemes[predicate.first - 1]
+    opens = predicate.first < 2 or morphemes[predicate.first - 2].tag[0] in "SI"
+    return opens and (noun.tag == "NNP" or noun.form in ("자기", "친구", "여보", "얘", "아가"))
 
 
 def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level: SpeechLevel, tag: str) -> bool:
@@ -168,10 +173,18 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
     if predicate.ending in ("어", "잖아") and predicate.tense:
         return following.form not in _QUOTING or following.tag[0] not in "VJ"
     if following.form == ",":
-        word = text[max(0, predicate.start - 3) : predicate.end]
-        return (tag == "EF" or predicate.ending in _RUN_ON - {"니", "자"}) and not word.endswith(_LINKING_WORDS)
+        if predicate.ending == "야" and _is_called(morphemes, predicate):
+            return False
+        word = text[max(0, predicate.end - 4) : predicate.end].rpartition(" ")[2]
+        links = word in tables.word_classes()["linking"] or predicate.ending in ("니", "자")
+        return (tag == "EF" and word != "들어") or (predicate.ending in _RUN_ON and not links)
     if tag != "EF":
-        return False
+        return (
+            predicate.ending == "어"
+            and predicate.tag[:2] == "VA"
+            and following.tag[0] in "NMI"
+            and text[predicate.end] == " "
+        )
     if following.tag in ("MAG", "NP") and STOP.match(text, following.end):  # inverted: 먹고 싶다 정말
         return True
     return predicate.ending in _RUN_ON and following.tag[:2] != "VX" and following.form not in _QUOTING
@@ -187,12 +200,13 @@ def _names_someone(text: str, morphemes: list[Morpheme], position: int) -> bool:
 
 
 def _unjoin_written_clauses(found: list[Sentence]) -> None:
-    """In written style -어 before a comma joins clauses (비가 와, 취소됐습니다), so there it ends nothing."""
+    """In written style a bare -어 joins clauses (비가 와, 취소됐습니다), so there it ends nothing."""
     for sentence, following in zip(reversed(found[:-1]), reversed(found), strict=False):
         predicate, last = sentence.predicate, following.predicate
         if predicate and predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC":
             written = following.level != "casual" or (last is not None and last.ending.endswith("다"))
-            if written and last and sentence.text.startswith(",", predicate.end) and predicate.first > 1:
+            runs_on = not STOP.match(sentence.text, predicate.end)
+            if written and last and runs_on and predicate.first > 1:
                 sentence.predicate, sentence.level = None, "none"
 
 
@@ -230,7 +244,7 @@ def sentences(text: str) -> list[Sentence]:
         if tag[0] != "E" and not (form == "야" and _names_someone(text, morphemes, position)):
             predicate = None
         else:
-            predicate = read_predicate(text, morphemes, position)
+            predicate = read_predicate(morphemes, position)
         if predicate is None and form in ("요", "이요") and not is_syllable(text[end : end + 1]):
             found.append(_fragment(text, morphemes[begin : position + 1]))
             begin = position + 1
@@ -242,6 +256,6 @@ def sentences(text: str) -> list[Sentence]:
             found.append(Sentence(text, own, predicate, level, bool(_QUESTION.match(text, predicate.end))))
     if begin < len(morphemes) and (begin + 1 < len(morphemes) or morphemes[begin][1] != "SF"):
         found.append(_fragment(text, morphemes[begin:]))
-    if "," in text:
+    if len(found) > 1:
         _unjoin_written_clauses(found)
     return found

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from maltu.language.korean.hangul import last_sound
 from maltu.language.types import Edit
 
-_PAIRS = ("“”", "‘’", "「」", "『』", "《》", "〈〉", "«»")
+_PAIRS = zip("“‘「『《〈«", "”’」』》〉»", strict=True)
 # Every repetition is bounded or stops at the next opener, so an unclosed mark cannot cost quadratic time.
 _VERBATIM = "|".join(
     (
@@ -20,6 +20,7 @@ _VERBATIM = "|".join(
         r"(?<![\w&])[@#](?:[A-Za-z0-9_]++(?![가-힣]*_)|\w+)",
         r"(?<![^\s(])/[A-Za-z][A-Za-z0-9_@]*",
         r"<[@#][^<>\s]+>",
+        r"좋아요(?= ?(?:버튼|눌|누[르른를]|[0-9]+ ?개)|[를와가는])",  # the name of a button
         r"<[가-힣][^<>\n]{0,80}>",
         r"(?m:^> [^\n]*)",
         r'(?<![0-9])"[^"\n]+"',
@@ -29,7 +30,7 @@ _VERBATIM = "|".join(
 )
 _MARKUP = r"</?[A-Za-z][^<>]*>|\*\*+|__+|\|\||\]\((?:https?|tg)://[^\s()]*\)|(?<=[가-힣])[*_](?=[가-힣])"
 _HIDDEN = re.compile(rf"(?P<verbatim>{_VERBATIM})|(?P<markup>{_MARKUP})|(?P<jamo>[ᄀ-ᄒ][ᅡ-ᅵ][ᆨ-ᇂ]?)|[\x00\ud800-\udfff]")
-_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|www\\.")
+_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|www\\.|좋아요.")
 _ONLY_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>]*>|[*_~|\[\\]|\]\([^()]*\))+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # Letters whose names end in a vowel, in ㄹ and in another consonant, so that the copula after one is spelled right.

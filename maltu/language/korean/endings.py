@@ -1,0 +1,118 @@
+"""Choosing the ending that a sentence takes in a register."""
+
+from maltu.language.korean import honour, moods, tables
+from maltu.language.korean.sentences import Predicate, Sentence, read_predicate
+from maltu.language.korean.spelling import conjugated
+from maltu.language.types import Edit, Register
+
+_UNLISTED_POLITE: dict[Register, str] = {"casual": "-요", "polite": "=", "formal": "="}
+_HONOURED_ENDINGS = {"세요": "시어요", "십시오": "시ㅂ시오"}
+_QUICK_QUESTION = 2  # words
+
+
+def _question(sentence: Sentence, predicate: Predicate, level: Register) -> str:
+    if predicate.tense == ("겠",):
+        offers = level == "casual" and predicate.is_honorific and moods.is_intended(sentence, predicate)
+        return "offer" if offers else "question"
+    if level == "casual":
+        # Before a full stop only the ending asks, so it has to stay: 잊었나요.
+        unmarked = predicate.ending.endswith(("나요", "가요")) and sentence.text.startswith(".", predicate.end)
+        return "-요" if unmarked else "question"
+    if level == "formal" or sentence.level != "casual" or not sentence.asks:
+        return "question"
+    # A quick question just takes 요 (뭐 해요?); people ask a longer one with -나요 or -ㄴ가요.
+    if sentence.text.count(" ", sentence.morphemes[0].end, predicate.end) < _QUICK_QUESTION:
+        return "question"
+    if predicate.tense or predicate.stem.endswith(("있", "없", "않")) or predicate.tag.startswith(("VV", "XSV")):
+        return "question" if predicate.stem == "힘들" else "나요"
+    return "ㄴ가요" if predicate.tag.startswith("VC") else "question"
+
+
+def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str:
+    if predicate.tense != ("겠",) or sentence.level != "formal" or predicate.is_honorific:
+        return "statement"
+    if moods.is_intended(sentence, predicate):
+        return "proposal" if predicate.stem == "뵙" and level == "casual" else "promise"
+    return "forecast" if predicate.stem.endswith("드리") else "statement"  # 담당자가 연락드리겠습니다
+
+
+def _listed_rule(sentence: Sentence, predicate: Predicate, level: Register) -> str:
+    """The entry of endings.tsv for this sentence: a mood, an ending, or what to do with 요."""
+    row = tables.endings().get(predicate.ending)
+    asked, _, told = (row.becomes if row else _UNLISTED_POLITE)[level].rpartition("?")
+    rule = asked if asked and sentence.asks else told
+    if rule == "plain":
+        return "statement" if level == "casual" and not sentence.asks else moods.plain_mood(sentence, predicate)
+    if rule.startswith("hearsay:"):
+        return rule.removeprefix("hearsay:") if moods.is_hearsay(sentence, predicate) else "statement"
+    if rule in ("command", "proposal") and sentence.level == "casual" and predicate.tag[:2] in ("VA", "VC"):
+        return rule if predicate.stem == "있" else "="  # 아이 좋아라 commands nothing
+    return rule
+
+
+def _rule(sentence: Sentence, predicate: Predicate, level: Register) -> str:
+    rule = _listed_rule(sentence, predicate, level)
+    if not predicate.stem and not predicate.tense and rule in tables.mood_endings():
+        return "-요" if level == "casual" else "="  # nothing is known to conjugate
+    if rule == "statement":
+        return _statement(sentence, predicate, level)
+    if rule == "question":
+        return _question(sentence, predicate, level)
+    if rule in ("promise", "offer") and not predicate.stem:
+        return "="
+    if rule == "promise" and level == "formal" and predicate.stem == "바라":
+        return "statement"
+    if predicate.ending == "죠" and level == "casual" and predicate.honoured and not predicate.tense:
+        return moods.invitation(sentence, predicate) or rule
+    return rule
+
+
+def _set_mood(predicate: Predicate, mood: str, level: Register, text: str) -> None:
+    """The endings of moods.tsv may begin with -시- or -겠-."""
+    ending = tables.mood_endings()[mood][level]
+    ending = _HONOURED_ENDINGS.get(ending, ending)
+    if mood in ("promise", "offer", "forecast"):
+        predicate.tense = ()
+    if ending[0] == "시":
+        honour.swap_stem(predicate, text, "command")
+        predicate.honoured, ending = predicate.stem not in tables.honorific_words()["honours"], ending[1:]
+    if ending[0] == "겠":
+        predicate.tense, ending = ("겠",), ending[1:]
+    predicate.ending = ending
+
+
+def in_register(sentence: Sentence, old: Predicate, level: Register) -> Predicate:
+    """The sentence's last predicate as the register wants it."""
+    new = honour.lowered(sentence, old) if level == "casual" else old.copy()
+    rule = _rule(sentence, old, level)
+    if rule == "=":
+        return new
+    if rule == "+요":
+        new.ending += "요"
+    elif rule == "-요":
+        new.ending = new.ending[:-1] + ("지" if new.ending[-1] == "죠" else "")
+    elif rule in tables.mood_endings():
+        _set_mood(new, rule, level, sentence.text)
+    else:
+        new.ending = rule.removeprefix("는") if new.stem.endswith(("있", "없")) else rule
+    if level == "formal" and sentence.level == "casual":
+        honour.swap_stem(new, sentence.text, "formal")
+    if level == "formal" and rule == "promise" and new.stem == "주" and not honour.names_receiver(sentence):
+        new.stem = "드리"
+    return new
+
+
+def request_edit(sentence: Sentence, old: Predicate, level: Register) -> Edit | None:
+    """바랍니다 as a request has no twin of its own: 눌러 주시기 바랍니다 is 눌러 주세요."""
+    if old.stem != "바라" or sentence.level != "formal" or old.tense or old.honoured or not old.first:
+        return None
+    before = sentence.morphemes[old.first - 1]
+    if before.tag == "NNG":
+        return Edit(old.start, old.end, "부탁해" if level == "casual" else "부탁드려요")
+    asked = read_predicate(sentence.morphemes, old.first - 1) if before.form == "기" else None
+    if asked is None or asked.tag[:2] == "VC" or not asked.is_honorific:
+        return None
+    asked.ending = "ㅂ시오"
+    new = honour.lowered(sentence, asked) if level == "casual" else asked
+    new.ending = tables.mood_endings()["statement"][level]
+    return Edit(asked.start, old.end, conjugated(new))
