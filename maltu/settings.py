@@ -31,6 +31,7 @@ class Settings(BaseSettings):
 
     database_url: SecretStr | None = None
     secret_key: SecretStr | None = None
+    retention_days: int = Field(default=180, ge=1, le=36_500)
 
     telegram_token: SecretStr | None = Field(default=None, validation_alias="TELEGRAM_BOT_TOKEN")
     telegram_url: str = "https://api.telegram.org"

@@ -1,0 +1,115 @@
+"""One sealed conversation per bot, chat and user."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+import sqlalchemy as sql
+
+from maltu.bot.conversation import Conversation
+from maltu.bot.store.cipher import UnreadableError
+from maltu.bot.store.database import Database, inbox, records
+from maltu.settings import Settings
+
+_DAY_SECONDS = 86_400
+_REDELIVERY_DAYS = 2  # Telegram gives up on an update after one
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Conversation).decode
+_at_key = (records.c.chat == sql.bindparam("at_chat")) & (records.c.person == sql.bindparam("at_person"))
+_SELECT = sql.select(records.c.body).where(_at_key)
+_UPDATE = sql.update(records).where(_at_key)
+
+
+def today() -> int:
+    return int(time.time()) // _DAY_SECONDS
+
+
+class Key(NamedTuple):
+    """Keyed hashes of (bot, chat) and (bot, user)."""
+
+    chat: bytes
+    person: bytes
+
+
+class Change(NamedTuple):
+    key: Key
+    sealed: bytes
+    is_new: bool  # otherwise it is only updated, so a turn under way cannot bring back an erased record
+
+
+class Store:
+    """Safe to share between threads. Two turns of one conversation must not overlap; that is up to the caller."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.database = Database(settings)
+        self._cipher = self.database.cipher
+        self._retention_days = settings.retention_days
+        self._insert = self.database.insert(records).on_conflict_do_nothing()
+        self.expire()
+
+    def key(self, bot: str | int, chat: str | int, user: str | int) -> Key:
+        return Key(self._cipher.digest("chat", bot, chat), self._cipher.digest("person", bot, user))
+
+    def seal(self, key: Key, conversation: Conversation) -> bytes:
+        return self._cipher.seal(_encode(conversation), key.chat + key.person)
+
+    def open(self, key: Key, sealed: bytes) -> Conversation:
+        try:
+            return _decode(self._cipher.open(sealed, key.chat + key.person))
+        except msgspec.DecodeError:
+            raise UnreadableError(
+                "A stored conversation does not fit this version; upgrade Maltu to read it."
+            ) from None
+
+    def load(self, key: Key) -> Conversation | None:
+        with self.database.engine.connect() as connection:
+            sealed = connection.scalar(_SELECT, {"at_chat": key.chat, "at_person": key.person})
+        return None if sealed is None else self.open(key, sealed)
+
+    def write(self, connection: sql.Connection, changes: Sequence[Change]) -> None:
+        """Write within the caller's transaction."""
+        day = today()
+        if new := [{**key._asdict(), "body": body, "day": day} for key, body, is_new in changes if is_new]:
+            connection.execute(self._insert, new)
+        if known := [
+            {"at_chat": key.chat, "at_person": key.person, "body": body, "day": day}
+            for key, body, is_new in changes
+            if not is_new
+        ]:
+            connection.execute(_UPDATE, known)
+
+    def save(self, key: Key, conversation: Conversation, *, is_new: bool) -> None:
+        with self.database.engine.begin() as connection:
+            self.write(connection, [Change(key, self.seal(key, conversation), is_new)])
+        if self._expired_on != today():
+            self.expire()
+
+    def erase(self, key: Key) -> None:
+        """Erase the person's records in every chat with this bot."""
+        with self.database.engine.begin() as connection:
+            connection.execute(sql.delete(records).where(records.c.person == key.person))
+        self.database.scrub()
+
+    def move(self, bot: int, old_chat: int, new_chat: int) -> None:
+        """Follow a group that has a new id."""
+        old, new = (self.key(bot, chat, 0).chat for chat in (old_chat, new_chat))
+        taken = sql.delete(records).where(records.c.chat == old).returning(records.c.person, records.c.body)
+        with self.database.engine.begin() as connection:
+            moved = [
+                Change(Key(new, person), self._cipher.seal(self._cipher.open(body, old + person), new + person), True)
+                for person, body in connection.execute(taken).all()
+            ]
+            self.write(connection, moved)
+
+    def expire(self) -> None:
+        """Delete idle records, and the ids of updates that can no longer be delivered again."""
+        self._expired_on = day = today()
+        with self.database.engine.begin() as connection:
+            connection.execute(sql.delete(records).where(records.c.day < day - self._retention_days))
+            connection.execute(sql.delete(inbox).where(inbox.c.day < day - _REDELIVERY_DAYS))
+        self.database.scrub()
+
+    def close(self) -> None:
+        self.database.close()
