@@ -14,7 +14,7 @@ STRETCH = 10
 _CARRIED_SHARE = 0.6
 # ...and no class falls further behind than this in log-odds, so that one clear stretch can overturn any past.
 _LONGEST_LEAD = 2.5
-_HALF_LIFE_SECONDS = 30 * 86400
+_HALF_LIFE_SECONDS = 365 * 86400
 
 PROFILE = ("gender", "age", "homogeneity")
 LEXICAL = tuple(f"sounds_{name}" for name in RELATIONSHIPS)
