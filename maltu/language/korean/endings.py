@@ -39,8 +39,7 @@ def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str
 def _listed_rule(sentence: Sentence, predicate: Predicate, level: Register) -> str:
     """The entry of endings.tsv for this sentence: a mood, an ending, or what to do with 요."""
     row = tables.endings().get(predicate.ending)
-    asked, _, told = (row.becomes if row else _UNLISTED_POLITE)[level].rpartition("?")
-    rule = asked if asked and sentence.asks else told
+    rule = tables.choose((row.becomes if row else _UNLISTED_POLITE)[level], asks=sentence.asks)
     if rule == "plain":
         return "statement" if level == "casual" and not sentence.asks else moods.plain_mood(sentence, predicate)
     if rule.startswith("hearsay:"):

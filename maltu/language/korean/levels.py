@@ -10,6 +10,7 @@ from operator import itemgetter
 
 from maltu.language.korean import tables
 from maltu.language.korean.hangul import coda, is_syllable
+from maltu.language.korean.sentences import LIKE_BUTTON
 from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Morpheme, SpeechLevel
 
@@ -113,7 +114,7 @@ def level(analysis: Analysis) -> SpeechLevel:
         if match.lastgroup:
             if _is_formal(text, match, morphemes):
                 found = "formal"
-        elif _is_polite(text, match.start(), morphemes):
+        elif _is_polite(text, match.start(), morphemes) and not LIKE_BUTTON.match(text, match.start() - 2):
             found = "polite"
     if found != "none":
         return found

@@ -13,7 +13,7 @@ Mood = Literal["statement", "question", "command", "proposal", "promise", "offer
 _WISHED_STATES = frozenset({"건강", "행복", "건강하", "행복하", "편안", "평안", "조심", "침착", "솔직", "당당", "안심"})
 _LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
 _TOPIC = frozenset({"은", "는", "ᆫ"})
-_FULL_MARKS = frozenset({"을", "를", "에", "에서", "까지", "부터"})
+_FULL_MARKS = frozenset({"을", "를", "에", "까지", "부터"})
 _CLAUSE_REACH = 30
 
 
@@ -57,6 +57,12 @@ def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]
             elif form != "도" and noun.tag[0] in "NXS" and noun.form not in tables.word_classes()["times"]:
                 found = found or "topic"
     return found
+
+
+def _speaker_is_topic(sentence: Sentence) -> bool:
+    """나는 and 저는 reach past the end of their own clause."""
+    pairs = pairwise(sentence.morphemes)
+    return any(noun.tag == "NP" and noun.form in ("나", "저") and particle.form in _TOPIC for noun, particle in pairs)
 
 
 def _is_done_to_speaker(clause: list[Morpheme]) -> bool:
@@ -172,16 +178,14 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "proposal"
     if urged or (lemma in classes["advice"] and not subject):
         return "command"
-    if lemma in classes["advice"]:
+    if lemma in classes["advice"] or (lemma in classes["either"] and not subject):
         return "unsure"
     if nudged and not subject:
         return "command" if sentence.level == "casual" else "unsure"
-    if subject:
+    if subject or "에서" in forms or _speaker_is_topic(sentence):
         return "statement"
-    if any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause):
-        # 공원을 걸어요 tells, as advice would be 걸으세요; 공원을 걸어 can be either.
-        return "unsure" if sentence.level == "casual" else "statement"
-    return "bidding" if sentence.level == "casual" else "unsure"
+    marked = any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause)
+    return "bidding" if sentence.level == "casual" and not marked else "unsure"
 
 
 def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:

@@ -21,6 +21,16 @@ def _phrases() -> re.Pattern[str]:
     return re.compile(rf"(?<![가-힣A-Za-z0-9ㅇㄴ])(?:{'|'.join(written)})(?![가-힣ㅇㄴ])")
 
 
+def _interjections(sentences: list[Sentence]) -> set[int]:
+    """Where they start. In 반말, 네 before more words is "your", whatever the analyser says."""
+    return {
+        start
+        for sentence in sentences
+        for form, tag, start, _ in sentence.morphemes
+        if tag == "IC" and (form != "네" or sentence.level != "casual")
+    }
+
+
 def _stands_alone(match: re.Match[str], interjections: set[int]) -> bool:
     text, (start, end) = match.string, match.span()
     if not _OPENING.search(text, max(0, start - _OPENING_REACH), start) or text.startswith(_LABEL_ENDS, end):
@@ -47,9 +57,10 @@ def phrase_edits(text: str, sentences: list[Sentence], level: Register) -> Itera
             phrase += "$"
         elif phrase not in table:
             if interjections is None:
-                interjections = {start for each in sentences for _, tag, start, _ in each.morphemes if tag == "IC"}
+                interjections = _interjections(sentences)
             if not _stands_alone(match, interjections):
                 continue
             phrase = "^" + phrase
         own_level, becomes = table[phrase]
-        yield Edit(*match.span(), match[0] if becomes[level] == "=" else becomes[level]), own_level
+        written = tables.choose(becomes[level], asks=text.startswith("?", match.end()))
+        yield Edit(*match.span(), match[0] if written == "=" else written), own_level

@@ -79,6 +79,8 @@ def _is_heading(sentence: Sentence) -> bool:
 
 def _word_edits(sentence: Sentence, ending: Edit | None, *, lowering: bool) -> list[Edit]:
     """Pronouns and honour. A noun that changes takes along the copula after it: 당신이에요 is 너야."""
+    if sentence.predicate and not sentence.predicate.first:
+        return []
     words = list(nouns.pronoun_edits(sentence, lowering=lowering))
     clauses = list(_lowered_clauses(sentence)) if lowering else []
     if lowering:
@@ -96,7 +98,7 @@ def _is_inverted_tail(previous: Sentence, fragment: Sentence) -> bool:
     """Whether a fragment belongs to the sentence before it: 뭐 해, 지금?"""
     first = fragment.morphemes[0]
     gap = fragment.text[previous.morphemes[-1].end : first.start]
-    return not gap.strip(" ") and first.tag not in ("SF", "SE", "SW", "SO", "W_EMOJI")
+    return previous.level != "none" and not gap.strip(" ") and first.tag not in ("SF", "SE", "SW", "SO", "W_EMOJI")
 
 
 def edits(text: str, level: Register) -> list[Edit]:
@@ -107,7 +109,7 @@ def edits(text: str, level: Register) -> list[Edit]:
     phrases = list(phrase_edits(text, found, level))
     # Pronouns and honour follow the ending across the line between 반말 and 존댓말, and otherwise stay.
     crossing = {"polite", "formal"} if lowering else {"casual"}
-    text_crosses = any(each.level in crossing for each in found) or any(own in crossing for _, own in phrases)
+    text_crosses = not crossing.isdisjoint([each.level for each in found] + [own for _, own in phrases])
     ranked = [(edit.start, 0, edit) for edit, _ in phrases]
     previous = None
     for sentence in found:

@@ -14,6 +14,7 @@ from maltu.language.types import Morpheme, SpeechLevel
 STEM_TAGS = ("V", "XSV", "XSA")
 # What may close a sentence: punctuation, laughter, emoji, a line's end, or an aside or a link before one.
 STOP = re.compile(r"[ \t]*(?:\([^()\n]{0,80}\)[ \t]*|[XLN][ \t]*(?=\n|\Z))?(?:\Z|[^\w \t,(\[/·&+=%→-]|[ㄱ-ㅣ])")
+LIKE_BUTTON = re.compile("좋아요(?: ?(?:버튼|눌|누[르른를]|[0-9]+ ?개)|[를와가는])")  # a name, not a sentence
 _QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
 _BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
@@ -158,6 +159,8 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
     following = morphemes[predicate.last + 1] if predicate.last + 1 < len(morphemes) else None
     joined = is_syllable(text[predicate.end : predicate.end + 1])
     if level != "casual":
+        if LIKE_BUTTON.match(text, predicate.start):
+            return False
         quoted = following and (following.tag[0] == "J" or following.tag == "VCP" or following.form in ("라는", "오"))
         return not (quoted and joined) and not (following and following.tag == "JKQ")
     if predicate.ending == "ㅁ":

@@ -20,7 +20,6 @@ _VERBATIM = "|".join(
         r"(?<![\w&])[@#](?:[A-Za-z0-9_]++(?![가-힣]*_)|\w+)",
         r"(?<![^\s(])/[A-Za-z][A-Za-z0-9_@]*",
         r"<[@#][^<>\s]+>",
-        r"좋아요(?= ?(?:버튼|눌|누[르른를]|[0-9]+ ?개)|[를와가는])",  # the name of a button
         r"<[가-힣][^<>\n]{0,80}>",
         r"(?m:^> [^\n]*)",
         r'(?<![0-9])"[^"\n]+"',
@@ -30,7 +29,7 @@ _VERBATIM = "|".join(
 )
 _MARKUP = r"</?[A-Za-z][^<>]*>|\*\*+|__+|\|\||\]\((?:https?|tg)://[^\s()]*\)|(?<=[가-힣])[*_](?=[가-힣])"
 _HIDDEN = re.compile(rf"(?P<verbatim>{_VERBATIM})|(?P<markup>{_MARKUP})|(?P<jamo>[ᄀ-ᄒ][ᅡ-ᅵ][ᆨ-ᇂ]?)|[\x00\ud800-\udfff]")
-_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|www\\.|좋아요.")
+_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|www\\.")
 _ONLY_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>]*>|[*_~|\[\\]|\]\([^()]*\))+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # Letters whose names end in a vowel, in ㄹ and in another consonant, so that the copula after one is spelled right.
@@ -54,7 +53,7 @@ def _hidden_spans(text: str, protected: Sequence[tuple[int, int]]) -> list[Edit]
         for start, end in protected
         if start < end
     ]
-    for match in _HIDDEN.finditer(text) if _MAY_HIDE.search(text) else ():
+    for match in _HIDDEN.finditer(text):
         if match["verbatim"]:
             spans.append(Edit(*match.span(), _stand_in(match[0])))
         else:
@@ -63,8 +62,9 @@ def _hidden_spans(text: str, protected: Sequence[tuple[int, int]]) -> list[Edit]
     for span in sorted(spans, key=lambda span: (span.start, -span.end, not span.text.isascii())):
         if not merged or span.start >= merged[-1].end:
             merged.append(span)
-        elif span.end > merged[-1].end:
-            merged[-1] = Edit(merged[-1].start, span.end, span.text and _stand_in(text[span.start : span.end]))
+        elif span.end > merged[-1].end or not merged[-1].text.isascii():  # or it cuts into a decomposed syllable
+            start, end = merged[-1].start, max(span.end, merged[-1].end)
+            merged[-1] = Edit(start, end, (span.text or merged[-1].text) and _stand_in(text[start:end]))
     return merged
 
 
@@ -72,7 +72,7 @@ class Shield:
     """The prose of a text, with markup taken out, a letter for each verbatim span, and Hangul composed."""
 
     def __init__(self, text: str, protected: Sequence[tuple[int, int]]) -> None:
-        self._hidden = _hidden_spans(text, protected)
+        self._hidden = _hidden_spans(text, protected) if protected or _MAY_HIDE.search(text) else []
         self._starts: list[int] = []  # of the hidden spans, in the prose
         pieces, position, length = [], 0, 0
         for start, end, shown in self._hidden:

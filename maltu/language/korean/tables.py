@@ -38,6 +38,12 @@ def rows(name: str) -> list[list[str]]:
     return read_table(data_file(__file__, f"{name}.tsv"))
 
 
+def choose(entry: str, *, asks: bool) -> str:
+    """An entry `a?b` is a in a question and b otherwise."""
+    asked, _, told = entry.rpartition("?")
+    return asked if asked and asks else told
+
+
 def _by_register(columns: list[str]) -> dict[Register, str]:
     return dict(zip(reversed(REGISTERS), columns, strict=True))
 
