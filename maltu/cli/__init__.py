@@ -7,6 +7,8 @@ import typer
 
 from maltu.cli.chat import chat
 from maltu.cli.evaluate import evaluate
+from maltu.cli.label import label
+from maltu.cli.logs import logs
 from maltu.cli.restyle import restyle
 from maltu.cli.train import train
 from maltu.errors import MaltuError
@@ -19,6 +21,8 @@ app = typer.Typer(
 )
 app.command()(restyle)
 app.command()(chat)
+app.command()(logs)
+app.command()(label)
 app.command()(train)
 app.command()(evaluate)
 

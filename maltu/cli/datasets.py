@@ -6,11 +6,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from maltu.cli.logs import printable
 from maltu.settings import Settings
 from maltu.training.chats import Chat
 from maltu.training.corpus import read_corpus
 from maltu.training.dataset import MAX_MESSAGES, Dataset, build_dataset
 from maltu.training.extraction import FeatureCache, written
+from maltu.training.labels import labelled_chats
 
 errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
@@ -42,14 +44,12 @@ def corpus_dataset(settings: Settings) -> Dataset:
 
 
 def own_dataset(folder: Path, settings: Settings, max_messages: int | None, seed: int) -> Dataset:
-    from maltu.training.labels import labelled_chats
-
-    labelled = labelled_chats(folder)
+    chats, left_out = labelled_chats(folder)
     reminded = settings.home / "reminded-of-consent"
     if not reminded.exists():
         errors.print(_REMINDER)
         reminded.parent.mkdir(parents=True, exist_ok=True)
         reminded.touch()
-    for name, reason in labelled.left_out:
-        errors.print(f"Left out {name}: {reason}")
-    return _dataset(labelled.chats, "Analysing your chats", settings, max_messages or MAX_MESSAGES, seed)
+    for sentence in left_out:
+        errors.print(printable(f"Left out: {sentence}"))
+    return _dataset(chats, "Analysing your chats", settings, max_messages or MAX_MESSAGES, seed)

@@ -45,6 +45,10 @@ class Dataset:
     def only(self, rows: NDArray[Any]) -> Self:
         return replace(self, sessions=self.sessions.iloc[rows].reset_index(drop=True))
 
+    def with_relationship(self) -> Self:
+        """Speakers who have only a gender or an age teach the profile, and nothing else."""
+        return self.only(np.flatnonzero(self.sessions["relationship"] != UNKNOWN))
+
     def selector(self, spans: pd.DataFrame) -> sparse.csr_array:
         """A matrix that sums the messages from each span's `start` to its `end`."""
         lengths = (spans["end"] - spans["start"]).to_numpy()
@@ -145,11 +149,11 @@ def build_dataset(
     max_messages: int = MAX_MESSAGES,
     seed: int = 0,
 ) -> Dataset:
-    """The sessions of every speaker with a relationship label; past `max_messages`, an equal sample of each."""
+    """The sessions of every speaker with a label; past `max_messages`, an equal sample of each."""
     messages = [written(chat.messages) for chat in chats]
     gap = timedelta(minutes=session_minutes)
     sessions = [
-        {speaker: _sessions(own, speaker, gap) for speaker, label in chat.labels.items() if label.relationship}
+        {speaker: _sessions(own, speaker, gap) for speaker, label in chat.labels.items() if label != Label()}
         for chat, own in zip(chats, messages, strict=True)
     ]
     sizes = [sum(map(len, spans)) for speakers in sessions for spans in speakers.values()]

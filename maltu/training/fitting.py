@@ -16,7 +16,7 @@ from maltu.models.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row
 from maltu.models.linear import LinearModel
 from maltu.models.reading import RELATIONSHIPS
 from maltu.training.calibration import fit_scales
-from maltu.training.dataset import Dataset, cut
+from maltu.training.dataset import UNKNOWN, Dataset, cut
 from maltu.training.folds import grouped_folds
 from maltu.training.lexical import Lexical, balanced_weights, fit_lexical, message_totals, span_scores
 
@@ -112,7 +112,8 @@ def _lift(inside: Array, outside: Array) -> list[float]:
 
 
 def can_fit(dataset: Dataset) -> bool:
-    return dataset.sessions["relationship"].nunique() > 1 and dataset.sessions["group"].nunique() > 1
+    sessions = dataset.with_relationship().sessions
+    return sessions["relationship"].nunique() > 1 and sessions["group"].nunique() > 1
 
 
 def stretches_of(dataset: Dataset, seed: int) -> pd.DataFrame:
@@ -126,7 +127,7 @@ def fit_forest(
     dataset: Dataset, stretches: pd.DataFrame, lexical: Lexical, seed: int, hidden: Collection[str] = ()
 ) -> Fitted:
     """`hidden` columns are kept from the model, to measure what they add."""
-    spans = prefixes(stretches)
+    spans = prefixes(stretches[stretches["relationship"] != UNKNOWN])
     rows = evidence(dataset, spans, lexical.held_out, lexical.model.bias)
     rows[:, [COLUMNS.index(name) for name in hidden]] = 0
     truth, weights = spans["relationship"].to_numpy(), balanced_weights(spans)

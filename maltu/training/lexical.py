@@ -51,21 +51,17 @@ def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool
     return np.asarray(np.bincount((membership @ counts).indices, minlength=BUCKETS) > 1)
 
 
-def _targets(spans: pd.DataFrame, weights: Array) -> Array:
-    """One-hot labels less their mean. An unknown label is all zeros, which pulls towards no opinion."""
-    columns = []
-    for name, part in _TARGETS.items():
-        known = spans[name].to_numpy() != UNKNOWN
-        one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name]]
-        mean = weights[known] @ one_hot[known] / max(weights[known].sum(), 1e-9)
-        columns.append((one_hot - mean) * known[:, None])
-    return np.hstack(columns)
-
-
 def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame) -> Array:
-    weights = balanced_weights(spans)
-    ridge = Ridge(alpha=_RIDGE_PENALTY, fit_intercept=False, solver="sparse_cg", tol=0.01)
-    return np.asarray(ridge.fit(matrix, _targets(spans, weights), sample_weight=weights).coef_)
+    """Ridge regression on centred one-hot labels: unlike a classifier, it takes a missing class in its stride."""
+    coefficients = np.zeros((AGE.stop, matrix.shape[1]), np.float32)
+    for name, part in _TARGETS.items():
+        if (known := spans[name].to_numpy() != UNKNOWN).any():
+            weights = balanced_weights(spans[known])
+            one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name][known]]
+            ridge = Ridge(alpha=_RIDGE_PENALTY, fit_intercept=False, solver="sparse_cg", tol=0.01)
+            ridge.fit(matrix[known], one_hot - np.average(one_hot, axis=0, weights=weights), sample_weight=weights)
+            coefficients[part] = ridge.coef_
+    return coefficients
 
 
 def _calibration(spans: pd.DataFrame, scores: Array) -> tuple[Array, Array]:

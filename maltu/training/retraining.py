@@ -41,8 +41,8 @@ def train(own: Dataset, corpus: Dataset | None, seed: int) -> Bundle:
 def compare_with_default(own: Dataset, corpus: Dataset | None, seed: int) -> Comparison | None:
     """Train again without a fifth of the partners and score both models on them; None with too few to spare."""
     held = grouped_folds(own.sessions, _HELD_OUT_PARTS, seed) == 0
-    rest, test = own.only(np.flatnonzero(~held)), own.only(np.flatnonzero(held))
-    if held.all() or not can_fit(mixed := _mixed(rest, corpus)):
+    rest, test = own.only(np.flatnonzero(~held)), own.only(np.flatnonzero(held)).with_relationship()
+    if held.all() or test.sessions.empty or not can_fit(mixed := _mixed(rest, corpus)):
         return None
     truth = test.sessions["relationship"].to_numpy()
     models = fit(mixed, seed).log_odds, log_odds_of(Bundle.load())

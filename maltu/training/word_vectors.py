@@ -88,7 +88,7 @@ def word_vectors() -> WordVectors:
     english = np.pad(arrays["en.vectors"], ((0, 0), (DIMENSIONS, 0)))
     # Where two words share a bucket, the commoner comes first and keeps it.
     buckets, first = np.unique(np.concatenate([arrays["ko.buckets"], arrays["en.buckets"]]), return_index=True)
-    return WordVectors(buckets, np.concatenate([korean, english])[first].astype(np.float32) / _INT8_SCALE)
+    return WordVectors(buckets, (np.concatenate([korean, english])[first] / _INT8_SCALE).astype(np.float32))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def paper_features(dataset: Dataset) -> pd.DataFrame:
         _one_hot(sessions["age"].to_numpy(), len(AGES)),
         sessions["partner_male"].to_numpy(),
     )
-    values = [dataset.means(sessions)[:, : len(CONTENT)], dataset.context[sessions["start"]], declared]
+    values = [dataset.means(sessions)[:, : len(CONTENT)], dataset.context[sessions["start"]], np.array(declared)]
     return pd.DataFrame(np.hstack(values), columns=CONTENT + CONTEXT + DECLARED)
 
 

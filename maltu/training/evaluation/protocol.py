@@ -99,6 +99,7 @@ def evaluate(
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Evaluation:
+    dataset = dataset.with_relationship()
     sessions = dataset.sessions
     if not can_fit(dataset):
         raise MaltuError(
@@ -114,7 +115,7 @@ def evaluate(
     numbers = {split: SPLITS[split](sessions, FOLDS, seed) for split in splits}
     tests = {split: [numbers[split] == fold for fold in np.unique(numbers[split])] for split in splits}
     jobs = []
-    for split, test in ((split, test) for split in splits for test in tests[split]):
+    for split, test in [(name, held) for name in splits for held in tests[name]]:
         jobs.append(((split, "paper"), delayed(paper_fold)(sessions, features, terms, test, wanted, seed)))
         if with_maltu:
             grouped = split == "grouped"

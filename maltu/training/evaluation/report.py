@@ -60,7 +60,7 @@ def overview(evaluation: Evaluation, split: str) -> pd.DataFrame:
     rows = evaluation.results[evaluation.results["folds"] == split]
     cells = rows["accuracy"].map("{:.3f}".format) + " / " + rows["macro_f1"].map("{:.3f}".format)
     table = rows.assign(cell=cells).pivot(index="method", columns="classifier", values="cell")
-    return table[rows["classifier"].unique()].fillna("").rename(index=description).reset_index()
+    return table.reindex(columns=rows["classifier"].unique()).fillna("").rename(index=description).reset_index()
 
 
 def _with_interval(rows: pd.DataFrame) -> pd.DataFrame:
@@ -125,7 +125,9 @@ def _model_sections(evaluation: Evaluation, served: pd.DataFrame) -> list[Sectio
     return [
         Section("Calibration, and accuracy against messages seen", text, plots=[calibration, growth]),
         Section(
-            "Feature importance", "The 20 strongest. `sounds_` columns are the lexical scores.", plots=[importance]
+            "Feature importance",
+            "The 20 strongest. Those that start with sounds_ are lexical scores.",
+            plots=[importance],
         ),
     ]
 
@@ -137,7 +139,7 @@ def write_report(evaluation: Evaluation, source: str, folder: Path) -> None:
 
     sessions, splits = evaluation.sessions, evaluation.results["folds"].unique()
     text = (
-        f"{len(sessions):,} sessions of one speaker each, with {sessions['group'].nunique():,} partners, from {source}. "
+        f"{len(sessions):,} one-sided sessions with {sessions['group'].nunique():,} partners, from {source}. "
         f"Always answering the commonest class scores {evaluation.majority:.3f}. "
         f"Each cell is accuracy / macro-F1 on {splits[0]} folds. {' '.join(evaluation.notes)}"
     )

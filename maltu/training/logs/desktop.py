@@ -1,0 +1,71 @@
+"""KakaoTalk for Windows and macOS, where only its wording tells a system line from a message."""
+
+import csv
+import io
+import re
+from datetime import datetime
+
+from maltu.training.chats import Message
+from maltu.training.logs.records import BARE_NOTICE, NAMED_NOTICE, messages, record_ending, with_line_breaks
+from maltu.training.logs.stamps import CLOCK, DAY, day_of, time_of_day
+
+WINDOWS_DAY = rf"-{{5,40}} ?({DAY}) ?-{{5,40}}"
+MAC_HEADER = r'(?i:"?Date"?([,;\t])"?User"?[,;\t]"?Message"?)'
+
+_WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\] \[({CLOCK})\](?: |(?=\r?\n|\Z))"
+_NOTICE_LINE = re.compile(rf"(?:[^\n]{{1,200}}?(?:{NAMED_NOTICE})|{BARE_NOTICE})[ \r]*(?:\n|\Z)")
+_AFTER_NAME = re.compile(rf"(?:{NAMED_NOTICE}) *(?:\n|\Z)")
+_MAC_STAMP = re.compile(rf"(\d{{4}}[-./] ?\d\d?[-./] ?\d\d?)\.?[ T]({CLOCK}(?::\d\d)?)")
+
+
+def _before_notice(body: str, ending: str) -> str:
+    """A notice can run to several lines, so all that follows it goes too."""
+    first, *rest = body.split(ending)
+    end = next((number for number, line in enumerate(rest) if _NOTICE_LINE.match(line)), len(rest))
+    return "\n".join([first, *rest[:end]])
+
+
+def read_windows(text: str) -> list[Message]:
+    """`text` starts at its first dashed day."""
+    ending = record_ending(text, r"(?:\[[^\n]{0,200}\] \[|-{5})")
+    days = re.split(rf"{ending}{WINDOWS_DAY}[ \t]*(?=\r?\n|\Z)", ending + text)
+    split = re.compile(ending + _WINDOWS_MESSAGE).split
+    times: list[datetime] = []
+    senders: list[str] = []
+    bodies: list[str] = []
+    for date, lines in zip(days[1::2], days[2::2], strict=True):
+        parts = split(lines)
+        senders += parts[1::3]
+        times += map(day_of(date).__add__, map(time_of_day, parts[2::3]))
+        bodies += parts[3::3]
+    for number in with_line_breaks(bodies):
+        bodies[number] = _before_notice(bodies[number], ending)
+    return messages(times, senders, bodies)
+
+
+def _mac_time(stamp: str) -> datetime:
+    try:
+        return datetime.fromisoformat(stamp).replace(tzinfo=None)
+    except ValueError:  # a spreadsheet has rewritten it
+        if match := _MAC_STAMP.fullmatch(stamp.strip()):
+            return day_of(match[1]) + time_of_day(match[2])
+        raise ValueError(f"{stamp[:30]!r} is not a date with the year first") from None
+
+
+def read_mac(text: str, separator: str) -> list[Message]:
+    """`text` starts at its header."""
+    times, senders, bodies = [], [], []
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    try:
+        next(rows)
+        for row in filter(any, rows):
+            if len(row) < 3 or any(row[3:]):
+                raise ValueError("it does not have three fields")
+            stamp, sender, body = row[:3]
+            if stamp and sender and not (body.startswith(sender) and _AFTER_NAME.match(body, len(sender))):
+                times.append(_mac_time(stamp))
+                senders.append(sender)
+                bodies.append(body.replace("\r\n", "\n"))
+    except (csv.Error, ValueError) as error:
+        raise ValueError(f"line {rows.line_num}: {error}") from error
+    return messages(times, senders, bodies)
