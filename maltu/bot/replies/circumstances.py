@@ -8,7 +8,7 @@ from maltu.bot.replies.state import TalkState
 from maltu.language.affect_words import polarity_counts
 
 _DAY_PARTS = ["late"] * 5 + ["morning"] * 6 + ["noon"] * 3 + ["afternoon"] * 3 + ["evening"] * 4 + ["night"] * 3
-_BRIEF = 3  # words
+_BRIEF, _SMALL = 3, 7  # words
 _CLEARLY_NEGATIVE, _CLEARLY_POSITIVE = 0.15, 0.85
 _CLEAR_EMOTION = 0.5
 _FIRST_WORD = re.compile(r"[^\W\dㅋㅎㅠㅜ_]+")
@@ -53,6 +53,7 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
         "empty": not text,
         "wordless": observation.analysis.language is None,
         "foreign": observation.analysis.language != "ko" and letters > 1,
+        "small": text.count(" ") < _SMALL,
         "brief": text.count(" ") < _BRIEF,
         "yes": first_word in script.words["yes"],
         "no": first_word in script.words["no"],

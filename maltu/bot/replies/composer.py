@@ -18,6 +18,7 @@ from maltu.bot.replies.understanding import Match, matches, read_sentences
 REMEMBERED_REPLIES = 40
 MOST_QUESTIONS_IN_A_ROW = 2
 
+_NO_SMILING = frozenset({"stress", "depression", "tears", "gloomy", "negated", "lacks"})
 _STALE_EVENT_DAYS = 14
 _LONG_REPLY = {"ko": 60, "en": 130}  # characters, past which nothing optional is added
 
@@ -36,7 +37,7 @@ class Composer:
         state.situation = situation.name if situation else ""
         _develop(draft, situation)
         state.heard = checksum(observation.analysis.text)
-        return Reply(_finish(draft, situation.tone if situation else "serious"))
+        return Reply(_finish(draft, _emoticon_tone(situation)))
 
     def remember(self, state: TalkState, observation: Observation) -> None:
         """Update the memory from a message that something else will answer. `compose` does this itself."""
@@ -89,9 +90,14 @@ def _answer_to_question(draft: Draft) -> bool:
     return draft.say(follow_ups.get(answer), again=True)
 
 
-def _try(draft: Draft, match: Match, field: str = "say") -> bool:
+def _try(draft: Draft, match: Match, field: str = "say", *, again: bool = True) -> bool:
     draft.sentence = match.sentence
-    return draft.say(match.situation.lines.get(field), again=True)
+    return draft.say(match.situation.lines.get(field), again=again)
+
+
+def _can_move_on(match: Match) -> bool:
+    """When a situation's lines are used up, a longer message has more in it to answer."""
+    return match.situation.file == "life" and "short" not in match.sentence.traits
 
 
 def _best(draft: Draft, found: Iterator[Match], sentences: list[Sentence]) -> Match:
@@ -105,8 +111,10 @@ def _best(draft: Draft, found: Iterator[Match], sentences: list[Sentence]) -> Ma
             if not courtesy:
                 courtesy = match
                 _try(draft, match, "lead")
-        elif _try(draft, match):
+        elif _try(draft, match, again=not _can_move_on(match)):
             return match
+        elif match.situation.tone == "sad":
+            match.sentence.traits.add("gloomy")
     assert courtesy, "the last situation of a script has no condition"
     return courtesy
 
@@ -126,9 +134,10 @@ def _respond(draft: Draft, sentences: list[Sentence]) -> Situation | None:
     best = _best(draft, chain([first], found), sentences)
     if "question" in best.sentence.traits and len(draft.parts) == 1 and len(sentences) > 1:
         # News that comes with a question deserves a word too.
-        news = next((m for m in found if "question" not in m.sentence.traits and m.situation.tone != "plain"), None)
-        if news and news.by_words and "hollow" not in news.sentence.traits and _try(draft, news):
-            draft.parts.reverse()
+        news = next((m for m in found if "question" not in m.sentence.traits), None)
+        if news and news.situation.file == "life" and news.situation.tone != "plain" and not draft.asks:
+            if _try(draft, news, "lead" if "lead" in news.situation.lines else "say", again=False):
+                draft.parts.reverse()
         draft.sentence = best.sentence
     return best.situation
 
@@ -163,7 +172,8 @@ def _develop(draft: Draft, situation: Situation | None) -> None:
 
     if has_room() and draft.chance(voice.remark_rate):
         draft.say(lines.get("add"))
-    if tone in ("sad", "glad") and has_room() and draft.chance(voice.warmth_rate):
+    heartfelt = not draft.sentence.traits.isdisjoint(("short", "gloomy", "tears", "cheerful"))
+    if tone in ("sad", "glad") and heartfelt and has_room() and draft.chance(voice.warmth_rate):
         draft.say_common(f"warmth_{tone}")
     if draft.observation.offer_casual:
         draft.say_common("offer_casual", again=True)
@@ -177,15 +187,29 @@ def _develop(draft: Draft, situation: Situation | None) -> None:
 
 def _aside(draft: Draft) -> None:
     """Now and then, a word about the hour or the mood, or in the manner of the relationship."""
-    if draft.state.turns % 6 == 3 and draft.chance(draft.voice.warmth_rate + 30):
+    if (
+        draft.state.turns % 6 == 3
+        and "question" not in draft.sentence.traits
+        and draft.chance(draft.voice.warmth_rate + 30)
+    ):
         draft.say_common("aside")
+
+
+def _emoticon_tone(situation: Situation | None) -> str:
+    """A plain situation of life, such as an allergy, is nothing to smile at; nor is admitting ignorance."""
+    if situation is None or (situation.tone == "plain" and situation.file != "statements"):
+        return "serious"
+    return situation.tone
 
 
 def _finish(draft: Draft, tone: str) -> str:
     state, voice, traits = draft.state, draft.voice, draft.sentence.traits
-    if tone != "plain" and draft.chance(voice.name_rate):
+    if tone in ("glad", "sad") and draft.chance(voice.name_rate):
         draft.call_by_name()
     text = " ".join(draft.parts)
+    if checksum(text) in state.replies and "question" in traits and draft.say_common("same_answer"):
+        draft.parts.insert(0, draft.parts.pop())
+        text = " ".join(draft.parts)
     for _ in range(REMEMBERED_REPLIES):
         if checksum(text) not in state.replies:
             break
@@ -196,7 +220,7 @@ def _finish(draft: Draft, tone: str) -> str:
     state.question = draft.question if draft.asks else 0
     state.questions_in_a_row = state.questions_in_a_row + 1 if draft.asks else 0
     emoticons = voice.emoticons.get((draft.script.language, tone))
-    subdued = tone != "sad" and not traits.isdisjoint(("stress", "depression", "tears"))
+    subdued = draft.asks or (tone != "sad" and not traits.isdisjoint(_NO_SMILING))
     if emoticons and not subdued and draft.register != "formal" and draft.chance(voice.emoticon_rate):
         return f"{text.removesuffix('.')} {emoticons[draft.roll(len(emoticons))]}"
     return text

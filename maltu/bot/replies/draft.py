@@ -2,7 +2,7 @@
 
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
-from maltu.bot.replies.script import Line, Lines, Script, checksum, lines_of
+from maltu.bot.replies.script import Line, Lines, Script, checksum
 from maltu.bot.replies.sentence import Sentence
 from maltu.bot.replies.state import TalkState, keep
 from maltu.bot.replies.voices import voice_of
@@ -12,7 +12,7 @@ from maltu.language.korean.hangul import with_particle
 REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
-_CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "linked", "will", "doing"})
+_CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "provided"})
 _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so better repeated than withheld
 
 
@@ -52,23 +52,21 @@ class Draft:
         return self.say(self.script.common.get(name), again=again)
 
     def _choose(self, lines: list[Line], *, again: bool) -> str | None:
+        """Lines with a condition come first, then those that use the user's words; pointers keep their order."""
         said, traits = self.state.said, self.sentence.traits
         turn = self.roll(len(lines)) if len(lines) > 1 else 0
-        fitting, general, stale = [], [], []
-        for line in lines[turn:] + lines[:turn]:
+        ranked = []
+        for place, line in enumerate(lines):
             if line.condition is None or line.condition.holds(traits):
-                if line.key in said:
-                    stale.append(line)
-                else:
-                    (general if line.condition is None else fitting).append(line)
-        for line in fitting + general:
-            if text := self._word(line):
-                return text
-        if again:
-            for line in sorted(stale, key=lambda line: said.index(line.key)):
-                if text := self._word(line):
-                    return text
-        return None
+                age = said.index(line.key) + 1 if line.key in said else 0
+                if line.text[0] == "<":
+                    ranked.append((0 if line.condition else 4, 0, place, line))
+                elif not age:
+                    rank = 0 if line.condition else 1 if "{" in line.text else 3
+                    ranked.append((rank, 0, (place + turn) % len(lines), line))
+                elif again:
+                    ranked.append((2 if "{" in line.text else 5, age, place, line))
+        return next(filter(None, (self._word(line) for *_, line in sorted(ranked))), None)
 
     def _word(self, line: Line) -> str | None:
         values = {}
@@ -76,9 +74,9 @@ class Draft:
             values[slot] = self._value(slot)
             if not values[slot]:
                 return None
-        words = []
+        words: list[str] = []
         for sentence in in_register(line.text, self.register, self.script.language):
-            text = self._refer(sentence[1:-1]) if sentence[0] == "<" else fill(sentence, values.get)
+            text = self._refer(sentence[1:-1], words) if sentence[0] == "<" else fill(sentence, values.get)
             if text is None:
                 return None
             if text:
@@ -90,22 +88,27 @@ class Draft:
             self.question = line.key
         return " ".join(words)
 
-    def _refer(self, name: str) -> str | None:
+    def _refer(self, name: str, before: list[str]) -> str | None:
         """`<name>` is a line of the topic, of its kind or of the common ones; `<name?>` may be left out."""
         optional, name = name.endswith("?"), name.rstrip("?")
-        again = name in _ANSWERS and not optional
+        again, word = name in _ANSWERS and not optional, self.sentence.topic_word
         for source in self._sources(name):
-            if name in source and (text := self._choose(source[name], again=again)):
+            lines = source.get(name, [])
+            if name in ("remark", "ask") and not any(word in text for text in (*self.parts, *before)):
+                lines = [
+                    line for line in lines if word in line.text or "{x}" in line.text
+                ]  # or nobody could tell what it is about
+            if lines and (text := self._choose(lines, again=again)):
                 return text
         common = self.script.common.get(name)
         return (common and self._choose(common, again=not optional)) or ("" if optional else None)
 
     def _sources(self, name: str) -> list[Lines]:
-        topic = self.sentence.topic
+        topic, word = self.sentence.topic, self.sentence.topic_word
         if topic is None and name in _ANSWERS and not self.sentence.thing:
             recent = self.state.turns - self.state.topic_turn <= _TOPIC_TURNS
             topic = self.script.topic_of(self.state.topic) if recent else None
-        if topic is None:
+        if topic is None or (name not in _ANSWERS and "topic" not in self.sentence.traits):
             return []
         if name == "like":
             likes = self.persona.likes[self.script.language]
@@ -113,12 +116,16 @@ class Draft:
             if own and name not in topic.own:
                 self.values["favourite"] = own[0]
                 return [{name: self.script.common["own_favourite"]}]
+        if name == "recommend" and "like" in topic.own:
+            return [{name: topic.own["like"]}]
         if name == "ask" and topic.general:
-            return [topic.own, {name: topic.shared.get("open", lines_of())}]
+            wanted = not self.sentence.traits.isdisjoint(("like", "question", "fragment", "me"))
+            return [{name: topic.shared.get("open", [])}] if wanted and self.sentence.thing == word else []
         return [topic.own] if name == "remark" and topic.general else [topic.own, topic.shared]
 
     def _value(self, slot: str) -> str | None:
         sentence, memory, language = self.sentence, self.state.memory, self.script.language
+        traits = sentence.traits
         if slot in self.values:
             return self.values[slot]
         if slot in _CLAUSE_SLOTS:
@@ -127,7 +134,7 @@ class Draft:
             case "x":
                 return sentence.topic_word
             case "thing":
-                return sentence.thing or sentence.topic_word
+                return sentence.topic_word if "topic" in traits and "direct" not in traits else sentence.thing
             case "who":
                 return sentence.who
             case "name":

@@ -3,18 +3,17 @@
 import re
 from functools import partial
 
-from maltu.bot.replies.korean_clause import PREDICATES, Clause, read_clause, reword
+from maltu.bot.replies.korean_clause import read_clause, reword
+from maltu.bot.replies.korean_nouns import read_nouns
 from maltu.bot.replies.script import Script
-from maltu.bot.replies.sentence import LONGEST_THING, MOST_SENTENCES, Sentence
+from maltu.bot.replies.sentence import MOST_SENTENCES, Sentence
 from maltu.language.types import Analysis, Morpheme
 
 _MARKS = frozenset({"SF", "SW", "SO", "SE", "W_EMOJI"})
-_NOUNS = frozenset({"NNG", "NNP", "SL"})
-_NOUN_PARTS = _NOUNS | {"XPN", "XSN", "SN"}
 # Without a full stop, Kiwi often takes a final ending for a connective one.
-_OFTEN_FINAL = frozenset({"어", "지", "네", "구나", "어요", "야", "거든", "잖아"})
-_SENTENCE_OPENERS = frozenset({"NP", "IC", "MAJ"})
+_OFTEN_FINAL = frozenset({"어", "지", "네", "구나", "는구나", "어요", "야", "거든", "잖아", "니", "더라", "더라고"})
 _CONTINUES = frozenset({"VX", "JKQ", "ETM", "JX", "Z_CODA", "SP", "JKO", "JKS", "VCP"})
+_CONTENT = frozenset({"NNG", "NNP", "SL", "VV", "VA", "XR", "VV-I", "VA-I", "VV-R", "VA-R"})
 
 _WORD_TRAITS = {
     **dict.fromkeys(("나", "저", "내", "제"), "me"),
@@ -32,102 +31,41 @@ _WORD_TRAITS = {
 }
 _TRAIT_TAGS = frozenset({"NP", "MM", "MAG", "VA-I", "VV", "XR", "NR", "IC"})
 _WH = frozenset({"what", "which", "amount", "how", "where", "who", "when", "why"})
-_INDEFINITE = frozenset({"든", "든지", "ᆫ가", "라도", "도", "ᆫ지"})  # 어디든, 뭔가
+_INDEFINITE = frozenset({"든", "든지", "ᆫ가", "라도", "도", "ᆫ지", "보다"})  # 어디든, 뭔가
 _ASKING_ENDINGS = frozenset(
     {"니", "냐", "나요", "ᆫ가요", "은가요", "는가", "ᆸ니까", "습니까", "ᆯ까", "을까", "ᆯ까요", "을까요", "으니", "느냐"}
 )
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데"})
+_MUSING_ENDINGS = frozenset({"ᆯ걸", "을걸", "는걸", "ᆫ걸", "ᆯ껄", "을껄", "는데", "ᆫ데", "은데", "잖아", "거든"})
+_LONGEST_UNMARKED_QUESTION = 5  # words
+_QUOTES_THE_BOT = re.compile("[너니네]가 (?:말|얘기|이야기|추천|알려)")
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
 
 
+def _is_final(morphemes: list[Morpheme], position: int) -> bool:
+    """Whether a sentence ends before `position`, where no mark says so."""
+    before, (form, tag, start, _) = morphemes[position - 1], morphemes[position]
+    if before.end >= start or tag in _CONTINUES:
+        return False
+    if before.tag == "EF" or before.form == "요":
+        return before.tag[0] in "EJ" and form not in ("하", "생각", "고민", "싶")
+    if before.tag != "EC" or before.form not in _OFTEN_FINAL or form in ("못", "않", "말", "하"):
+        return False
+    return tag[:2] not in ("VV", "VX") or morphemes[position - 2].form in ("좋아하", "싶", "같", "이", "었")
+
+
 def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
-    spans, start, closed, has_words = [], 0, False, False
-    for position, (form, tag, _, _) in enumerate(morphemes):
+    spans, start, marked, has_words = [], 0, False, False
+    for position, (_, tag, _, _) in enumerate(morphemes):
         if tag in _MARKS:
-            closed = has_words and (tag != "SW" or closed or morphemes[position - 1].tag[0] in "EIJ")
+            marked = has_words and (tag != "SW" or marked or morphemes[position - 1].tag[0] in "EIJ")
             continue
-        if position and has_words:
-            before = morphemes[position - 1]
-            if closed and before.tag == "EF" and (tag in _CONTINUES or form in ("하", "생각", "고민", "싶")):
-                closed = False
-            elif before.tag == "EC" and before.form in _OFTEN_FINAL and tag in _SENTENCE_OPENERS:
-                closed = True
-        if closed:
+        if marked or (has_words and morphemes[position - 1].tag[0] in "EJ" and _is_final(morphemes, position)):
             spans.append((start, position))
             start = position
-        closed, has_words = tag == "EF" or (tag == "JX" and form == "요"), True
+        marked, has_words = False, True
     return [*spans, (start, len(morphemes))]
-
-
-def _noun_phrases(analysis: Analysis, start: int, end: int) -> list[tuple[int, int]]:
-    phrases: list[tuple[int, int]] = []
-    for position in range(start, end):
-        form, tag, _, _ = analysis.morphemes[position]
-        if tag in _NOUN_PARTS and form not in ("들", "쯤", "끼리"):
-            if phrases and phrases[-1][1] == position:
-                phrases[-1] = (phrases[-1][0], position + 1)
-            elif tag != "XSN":
-                phrases.append((position, position + 1))
-    return phrases
-
-
-def _surface(analysis: Analysis, start: int, end: int) -> str:
-    first, last = analysis.morphemes[start], analysis.morphemes[end - 1]
-    return analysis.text[first.start : last.start] + last.form  # the last syllable may hold a particle too
-
-
-def _find_topic(analysis: Analysis, sentence: Sentence, phrases: list[tuple[int, int]], script: Script) -> None:
-    """The last thing that the table knows; failing that, a word for a whole kind or a verb that implies one."""
-    forms, topics = analysis.forms, script.topics
-    found = []
-    for start, end in phrases:
-        if forms[end : end + 1] in (["말"], ["말고"], ["보다"]):
-            continue
-        for first, last in ((a, b) for b in range(end, start, -1) for a in range(max(start, b - 4), b)):
-            word = "".join(forms[first:last]).lower()
-            # A compound is of the kind of its last part: 치즈버거.
-            topic = topics.get(word) or (topics.get(word[-3:]) or topics.get(word[-2:]) if last == first + 1 else None)
-            if topic:
-                found.append((not topic.general, last, _surface(analysis, first, last), topic))
-                break
-    if found:
-        *_, word, topic = max(found, key=lambda candidate: candidate[:2])
-        sentence.set_topic(topic, word)
-        return
-    for form, tag, _, _ in analysis.morphemes[sentence.start : sentence.end]:
-        if tag[:2] == "VV" and (topic := topics.get(f"{form}기")):
-            sentence.set_topic(topic, f"{form}기")
-
-
-def _find_thing(
-    analysis: Analysis, sentence: Sentence, phrases: list[tuple[int, int]], clause: Clause | None, script: Script
-) -> None:
-    """The noun phrase nearest the predicate, and who the subject is."""
-    morphemes, vague = analysis.morphemes, script.words["vague"]
-    for start, end in phrases:
-        after = morphemes[end] if end < sentence.end else None
-        if after and after.form == "들" and end + 1 < sentence.end:
-            after = morphemes[end + 1]
-        if after and after.tag in ("JKS", "JX") and after.form in ("이", "가", "은", "는", "ᆫ", "께서", "도"):
-            if morphemes[end - 1].form in script.words["people"]:
-                sentence.who = morphemes[end - 1].form
-            if morphemes[end - 1].form not in script.words["times"] and (not clause or start >= clause.start):
-                sentence.traits.add("subject")
-        while start < end and morphemes[start].form in vague:
-            start += 1
-        while start < end and morphemes[end - 1].form in vague:
-            end -= 1
-        if start == end or (after and after.tag in ("XSA", "XSA-I")) or morphemes[end - 1].tag == "SN":
-            continue
-        thing = _surface(analysis, max(start, end - 3), end)
-        if after and after.tag == "XSV" and (sentence.thing or not script.topic_of(thing)):
-            continue
-        if len(thing) <= LONGEST_THING and (len(thing) > 1 or thing in script.topics):
-            sentence.thing = thing
-            sentence.traits.discard("direct")
-            if clause and all(m.tag in ("JKO", "JKS", "JX", "MAG", "VCP") for m in morphemes[end : clause.core]):
-                sentence.traits.add("direct")
 
 
 def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
@@ -147,11 +85,19 @@ def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
 
 
 def _is_question(text: str, traits: set[str], ending: str) -> bool:
-    if "?" in text or ending in _ASKING_ENDINGS:
+    if ending in _ASKING_ENDINGS:
         return True
-    if "wh" in traits and ending in _WH_ENDINGS and traits.isdisjoint(("me", "unsure", "seems")):
-        return True
-    return "you" in traits and ending in ("어", "어요", "") and not traits.isdisjoint(("like", "ever", "try", "can"))
+    if "?" in text:
+        musing = ending in _MUSING_ENDINGS or (not ending and text.count(" ") > 2)  # 맛있겠는걸? 한 세 번 정도?
+        return not (musing and traits.isdisjoint(("wh", "you")))
+    if (
+        "wh" in traits
+        and (ending in _WH_ENDINGS or "favour" in traits)
+        and traits.isdisjoint(("me", "unsure", "seems"))
+    ):
+        return "you" in traits or text.count(" ") < _LONGEST_UNMARKED_QUESTION
+    asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
+    return "you" in traits and "me" not in traits and ending in ("어", "어요") and asks_about
 
 
 def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sentence:
@@ -160,21 +106,23 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     traits = _word_traits(analysis, start, end)
     sentence = Sentence(start, end, text, traits, main_clause=start)
     clause = read_clause(analysis, start, end, traits)
-    phrases = _noun_phrases(analysis, start, end)
-    _find_topic(analysis, sentence, phrases, script)
-    _find_thing(analysis, sentence, phrases, clause, script)
     if clause:
         sentence.main_clause = clause.start
         sentence.reword = partial(reword, analysis, clause, traits, script.words["fillers"])
     else:
         traits.add("fragment")
+    read_nouns(analysis, sentence, clause, script)
     if _is_question(text, traits, clause.ending if clause else ""):
         traits.add("question")
     else:
         traits -= _WH
         traits.discard("wh")
+    if "you" in traits and "question" not in traits and _QUOTES_THE_BOT.search(text):
+        traits.discard("you")
+    if "realising" in traits and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
+        traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]
-    if not any((m.tag in _NOUNS or m.tag[:2] in PREDICATES) and m.form not in hollow for m in morphemes[start:end]):
+    if not any(m.tag in _CONTENT and m.form not in hollow for m in morphemes[start:end]):
         traits.add("hollow")
     if _TEARS.search(text):
         traits.add("tears")

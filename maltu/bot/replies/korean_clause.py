@@ -1,5 +1,6 @@
 """The main clause of a Korean sentence: its predicate, the auxiliaries on it, and how to say it back."""
 
+import re
 from typing import NamedTuple
 
 from maltu.files import data_file, read_table
@@ -7,17 +8,22 @@ from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import with_particle
 from maltu.language.types import Analysis, Morpheme, Register
 
-PREDICATES = frozenset({"VV", "VA", "XR"})
-
-_LONGEST_ECHO = 7  # words
+_LONGEST_ECHO = 8  # words
+_PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
+_NOUNS = frozenset({"NNG", "NNP", "SL"})
 _SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
 _PARTICLES = frozenset({"JX", "JKS", "JKO", "JKC"})
 _FUTURE = frozenset({"ᆯ", "을"})
-_WITHIN_A_CLAUSE = frozenset({"게", "러", "으러", "어", "다고", "라고", "ᆫ다고", "는다고", "거나", "지", "도록"})
+_WITHIN_A_CLAUSE = frozenset(
+    {"게", "러", "으러", "어", "다고", "라고", "ᆫ다고", "는다고", "거나", "지", "도록", "면서", "으면서", "듯이"}
+)
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _TASTES = {"좋아하": "like", "선호하": "like", "즐기": "like", "싫어하": "dislike", "싫": "dislike"}
 _ENDINGS_SAID_BACK = {"echo": ("군요", "구나"), "agreed": ("죠", "지")}
+_EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
+_LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
+_NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래"})
 _OWN_MODES = frozenset({"me", "want", "like", "dislike", "habit", "ever", "try"})
 
 _GRAMMAR = read_table(data_file(__file__, "ko/grammar.tsv"))
@@ -63,23 +69,42 @@ def _leans_on(morphemes: list[Morpheme], start: int, position: int) -> tuple[int
     return (link, trait or "auxiliary") if _is_stem(morphemes[link]) else None
 
 
+def _is_past(morphemes: list[Morpheme], position: int) -> bool:
+    """봤어, and 본 것 같아 too."""
+    following = [morpheme.form for morpheme in morphemes[position + 1 : position + 3]]
+    if following[:1] == ["시"]:
+        del following[0]
+    acts = morphemes[position].tag[:2] == "VV" or morphemes[position].tag == "XSV" or morphemes[position].form == "보"
+    return following[:1] == ["었"] or (acts and following[:1] in (["ᆫ"], ["은"]) and following[1:] != ["적"])
+
+
 def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
+    """The shortest stretch before the predicate that is a whole clause and has a noun to give it sense."""
+    has_noun = False
     for position in range(core - 1, start - 1, -1):
         form, tag, _, _ = morphemes[position]
-        if tag in ("SP", "EF", "MAJ", "SW") or (tag == "EC" and form not in _WITHIN_A_CLAUSE):
-            if tag == "EC" and (morphemes[position + 1].tag[:2] == "VX" or position + 1 == core):
-                continue
-            return position + 1 + (morphemes[position + 1].tag == "JX")
+        following = morphemes[position + 1].tag
+        if tag in _NOUNS and following not in _SUFFIXES:
+            has_noun = True
+        elif tag in ("EF", "MAJ", "SW") and following[0] not in "JV":
+            return position + 1
+        elif has_noun and tag == "EC" and form not in _WITHIN_A_CLAUSE and following[:2] != "VX":
+            return position + 1 + (following == "JX")
     return start
 
 
 def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | None:
+    if not traits.isdisjoint(("want", "can", "will", "plan", "guess", "inviting")):
+        return None
     taste = _TASTES.get(stem)
-    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay", "guess")):
-        marked = not {"이", "가", "제일", "가장"}.isdisjoint(forms[max(0, core - 3) : core])
+    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay")):
+        before = forms[max(0, core - 3) : core]
+        marked = not {"이", "가", "제일", "가장", "것"}.isdisjoint(before) and "어서" not in before
         taste = "like" if "me" in traits or "you" in traits or marked else None
-    elif stem == "이" and forms[core - 1] == "별로":
+    elif stem == "이" and forms[core - 1] in ("별로", "질색"):
         taste = "dislike"
+    elif stem == "이" and "취미" in forms[max(0, core - 8) : core]:
+        taste = "like"
     if taste and "negated" in traits:
         return "dislike" if taste == "like" else None
     return taste
@@ -94,22 +119,24 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     tail = [morpheme for morpheme in morphemes[final + 1 : end] if morpheme.tag[0] in "EN"]
     if tail and tail[-1].form == "중":
         traits.add("ongoing")
-    elif tail and tail[-1].tag[0] == "N" and tail[0].tag == "ETM":
+    elif not tail or tail[0].tag in ("ETM", "ETN") or (tail[-1].tag in _NOUNS and tail[0].tag == "EC"):
         return None
     ending = next((morpheme.form for morpheme in tail if morpheme.tag != "EP"), "")
-    traits.add(_ENDINGS.get(ending, "plain"))
+    traits.update(_ENDINGS.get(ending, "plain").split())
     core = last = final
     while leaning := _leans_on(morphemes, start, core):
-        if last == core and leaning[1] in ("seems", "explained", "hearsay", "conceding"):
+        if last == core and leaning[1] in _LEFT_UNSAID and "었" not in forms[core:end]:
             last = leaning[0]
         core = leaning[0]
         traits.add(leaning[1])
     chain = forms[core + 1 : end]
-    if "었" in chain or "았" in chain:
+    if _is_past(morphemes, core) or "었" in chain:
         traits.add("past")
     if "겠" in chain:
         traits.add("resolve" if "어야" in chain else "supposing")
-    if core and (forms[core - 1] in ("안", "못") or not {"안", "못", "없", "모르"}.isdisjoint(chain)):
+    if not {"안", "못", "없", "모르", "않", "못하"}.isdisjoint(chain):
+        traits.update(("negated", "reversed"))  # the core alone would say the opposite
+    elif core and forms[core - 1] in ("안", "못"):
         traits.add("negated")
     tag = morphemes[core].tag
     stem = forms[core - 1] + forms[core] if tag in _SUFFIXES else forms[core]
@@ -119,6 +146,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("unsure")
     else:
         traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
+    if stem in _EXPERIENCES or "try" in traits:
+        traits.add("experience")
     if taste := _taste(forms, core, stem, traits):
         traits.add(taste)
     return Clause(_clause_start(morphemes, start, core), core, last, ending)
@@ -134,17 +163,17 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
     *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
     words = [word for word in words if word and word not in fillers]
     text = " ".join([*words, attached])
-    if len(words) >= _LONGEST_ECHO or len(text) > 5 * _LONGEST_ECHO or not text.replace(" ", "a").isalnum():
-        return None if text else ""
+    if len(words) >= _LONGEST_ECHO or len(text) > 5 * _LONGEST_ECHO or not _PLAIN_WORDS.fullmatch(text):
+        return None
     return text
 
 
 def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Register) -> str:
     """The last predicate, ending in -구나 or -군요."""
     stem, tag, _, _ = analysis.morphemes[clause.last]
-    past = analysis.forms[clause.last + 1 : clause.last + 2] in (["었"], ["았"])
+    past = _is_past(analysis.morphemes, clause.last)
     if tag[:2] == "VX" and stem in ("않", "못하", "하"):
-        acts = "action" in traits and "want" not in traits
+        acts = "action" in traits and traits.isdisjoint(("want", "ongoing"))
     else:
         acts = (tag[:2] in ("VV", "VX") or tag == "XSV") and stem not in ("있", "싶")
     own = not traits.isdisjoint(_OWN_MODES) or ("action" in traits and "subject" not in traits)
@@ -167,10 +196,13 @@ def reword(
     """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
     position = clause.last if form in ("echo", "agreed") else clause.core
     stem, tag, _, _ = analysis.morphemes[position]
+    if form == "verb":
+        stem = analysis.forms[position - 1] + stem if tag in _SUFFIXES else stem
+        return stem if "action" in traits and stem not in _NEVER_SAID_BACK else None
     before = _words_before(analysis, clause.start, position, fillers)
-    if before is None or (not before.strip() and len(stem) < 2) or stem in ("그렇", "그러", "어떻", "맞", "아니", "말"):
+    if not before or stem in _NEVER_SAID_BACK or analysis.forms[clause.core] in _NEVER_SAID_BACK:
         return None
-    past = analysis.forms[position + 1 : position + 2] in (["었"], ["았"])
+    past = _is_past(analysis.morphemes, position)
     if tag == "VCP":
         noun = analysis.morphemes[position - 1]
         if noun.tag[0] not in "NXS" or noun.tag == "NP" or noun.form not in before or form not in ("echo", "agreed"):
@@ -183,5 +215,5 @@ def reword(
         return before + _noticed(analysis, clause, traits, register)
     if form == "agreed":
         return before + (conjugate(stem, tag, "었") if past else stem) + _ENDINGS_SAID_BACK[form][register == "casual"]
-    ending = {"stem": "", "linked": "어", "will": "을", "doing": "는"}[form]
+    ending = {"stem": "", "linked": "어", "will": "을", "doing": "는", "provided": "으면"}[form]
     return before + (conjugate(stem, tag, ending) if ending else stem)

@@ -66,8 +66,9 @@ def _name(sentence: Sentence, script: Script) -> str | None:
 
 def _note_taste(memory: Memory, sentence: Sentence) -> str | None:
     traits = sentence.traits
-    thing = sentence.thing if "direct" in traits else sentence.topic_word
-    if not thing or "past" in traits or "want" in traits:
+    thing = sentence.thing if "direct" in traits else sentence.topic_word if "topic" in traits else ""
+    passing = "quality" in traits and traits.isdisjoint(("me", "item"))  # 분위기가 좋아 is a remark, not a taste
+    if not thing or passing or "past" in traits:
         return None
     gains, loses = (memory.likes, memory.dislikes) if "like" in traits else (memory.dislikes, memory.likes)
     keep(gains, thing, MOST_TASTES)

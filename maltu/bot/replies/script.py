@@ -10,8 +10,7 @@ from maltu.files import data_file, read_table
 from maltu.language.lexicon import Lexicon
 from maltu.language.types import Language
 
-# An earlier situation wins over a later one.
-SITUATION_FILES = ("first", "questions", "life", "statements")
+SITUATION_FILES = ("first", "questions", "life", "statements", "fallbacks")  # in order of precedence
 _MATCHING_FIELDS = ("when", "with", "unless")
 
 
@@ -60,6 +59,7 @@ def lines_of(*texts: str) -> list[Line]:
 @dataclass(slots=True)
 class Situation:
     name: str
+    file: str
     tone: str  # plain, glad, sad or serious
     condition: Condition
     negated: bool  # its words must be negated; otherwise they must not be
@@ -94,7 +94,7 @@ class Script:
         self.language = language
         self.follow_ups: dict[int, Lines] = {}  # by the checksum of a question
         self.situations: list[Situation] = []
-        self.frames: list[int] = []  # the situations that have a condition but no words
+        self.frames: dict[str, list[int]] = {file: [] for file in SITUATION_FILES}  # situations without words
         self.patterns = Lexicon(self._read_situations())
         self.topics: dict[str, Topic] = {}
         self.common: Lines = {}
@@ -130,7 +130,7 @@ class Script:
         return lines
 
     def _read_situations(self) -> Iterator[tuple[str, tuple[int, str]]]:
-        for block in (block for name in SITUATION_FILES for block in self._blocks(name)):
+        for file, block in ((file, block) for file in SITUATION_FILES for block in self._blocks(file)):
             rank = len(self.situations)
             patterns = [(cell, (rank, row[0])) for row in block.rows if row[0] in _MATCHING_FIELDS for cell in row[1:]]
             roles = {role for _, (_, role) in patterns}
@@ -138,12 +138,13 @@ class Script:
             traits = " ".join(block.cells("if")).split()
             switches = {"loose", "denied"}.intersection(traits)
             if "when" not in roles:
-                self.frames.append(rank)
+                self.frames[file].append(rank)
             elif "loose" not in switches and "question" not in traits:
                 traits += ["!question"] if "you" in traits else ["!question", "!you"]
             self.situations.append(
                 Situation(
                     block.name,
+                    file,
                     block.tone,
                     _condition(" ".join(trait for trait in traits if trait not in switches)),
                     negated="denied" in switches,

@@ -23,6 +23,8 @@ class Sentence:
     main_clause: int = 0  # the position where it starts
     reword: Callable[[str, Register], str | None] | None = None  # says the clause back, in the form that a slot names
 
-    def set_topic(self, topic: Topic, word: str) -> None:
+    def set_topic(self, topic: Topic, word: str, *, central: bool = True) -> None:
+        """A topic that is not central can answer a question, but is not worth a remark."""
         self.topic, self.topic_word = topic, word
-        self.traits.update(("topic", topic.kind, "general" if topic.general else "item"))
+        if central:
+            self.traits.update(("topic", topic.kind, "general" if topic.general else "item"))

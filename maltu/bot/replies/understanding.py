@@ -10,6 +10,7 @@ from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
 
 _SHORT = 4  # words
+_PERSONAL = frozenset({"me", "like", "want"})
 _UNREAL_ENDINGS = frozenset(
     {"면", "으면", "어도", "더라도", "려면", "으려면", "다면", "ᆫ다면", "거나", "든", "게", "기"}
 )
@@ -26,6 +27,8 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     if not analysis.morphemes:
         return [Sentence(0, 0, "", {"hollow", "short"})]
     sentences = (korean if analysis.language == "ko" else english).sentences(analysis, script)
+    has_tastes = any("like" in sentence.traits or "dislike" in sentence.traits for sentence in sentences)
+    next((s for s in reversed(sentences) if "hollow" not in s.traits), sentences[-1]).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
         if sentence.text.count(" ") < _SHORT:
@@ -36,6 +39,8 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
             traits.add("thing")
         if len(sentences) == 1:
             traits.add("alone")
+        if has_tastes:
+            traits.add("tastes")
     return sentences
 
 
@@ -60,31 +65,49 @@ def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hi
     )
 
 
-def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:
-    """Best first: by the order of the situations, then from the last sentence back."""
-    hits = script.patterns.find(analysis)
-    latest_first = sentences[::-1]
-    worded: dict[int, list[Sentence]] = {}
-    for sentence in latest_first:
-        own = [hit for hit in hits if sentence.start <= hit.start < sentence.end]
-        roles = {hit.value for hit in own}
-        for hit in own:
-            rank, role = hit.value
-            situation = script.situations[rank]
-            if (
-                role == "when"
-                and situation.condition.holds(sentence.traits)
-                and (rank, "unless") not in roles
-                and (not situation.needs_company or (rank, "with") in roles)
-                and _shows(situation, analysis, sentence, hit)
-            ):
-                worded.setdefault(rank, []).append(sentence)
-    for rank in sorted([*worded, *script.frames]):
+def _worded(
+    analysis: Analysis, sentence: Sentence, hits: list[Hit[tuple[int, str]]], script: Script
+) -> dict[int, bool]:
+    """The situations whose words a sentence has, and for each whether they come only in passing."""
+    own = [hit for hit in hits if sentence.start <= hit.start < sentence.end]
+    roles = {hit.value for hit in own}
+    found = {}
+    for hit in own:
+        rank, role = hit.value
         situation = script.situations[rank]
-        if rank in worded:
-            yield Match(situation, worded[rank][0], by_words=True)
-            continue
-        required = situation.condition.required
-        for sentence in latest_first:
-            if required <= sentence.traits and situation.condition.holds(sentence.traits):
-                yield Match(situation, sentence, by_words=False)
+        if (
+            role == "when"
+            and situation.condition.holds(sentence.traits)
+            and (rank, "unless") not in roles
+            and (not situation.needs_company or (rank, "with") in roles)
+            and _shows(situation, analysis, sentence, hit)
+        ):
+            found[rank] = hit.end <= sentence.main_clause and situation.file == "life" and situation.tone != "sad"
+    return found
+
+
+def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
+    """Best first: what users say of themselves, then the latest. "I see" counts only when there is nothing else."""
+    full = [s for s in sentences if "hollow" not in s.traits or "you" in s.traits or {"wh", "question"} <= s.traits]
+    return sorted(reversed(full or sentences), key=lambda s: ("thing" not in s.traits, s.traits.isdisjoint(_PERSONAL)))
+
+
+def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:
+    """Best first. Situations go by their order in the script, except that a plain statement goes by its sentence."""
+    hits = script.patterns.find(analysis)
+    sentences = _worth_answering(sentences)
+    situations = script.situations
+    worded = [(s, _worded(analysis, s, hits, script)) for s in sentences]
+    for file, frames in script.frames.items():
+        found = []
+        for place, (sentence, own) in enumerate(worded):
+            traits = sentence.traits
+            turn = place if file == "statements" else 0
+            for rank in frames:
+                if situations[rank].condition.required <= traits and situations[rank].condition.holds(traits):
+                    found.append((turn, rank, place, False))
+            for rank, in_passing in own.items():
+                if file == ("fallbacks" if in_passing else situations[rank].file):
+                    found.append((turn, rank, place, True))
+        for _, rank, place, by_words in sorted(found):
+            yield Match(situations[rank], sentences[place], by_words)

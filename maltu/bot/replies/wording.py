@@ -16,9 +16,9 @@ from maltu.language.types import Language, Register
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?>]) +")
 _SLOT = re.compile(r"\{(\w+)\}")
 # After a slot, a particle is written as it would follow a consonant.
-_SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}([이으은을과][가-힣]*)?")
+_SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}(이[가-힣]*|으로|[은을과])?")
 _NOUN_STAND_INS = ("수박", "연필", "목련")
-_VERB_STAND_INS = {"stem": "닦", "linked": "닦아", "will": "닦을", "doing": "닦는"}
+_VERB_STAND_INS = {"stem": "닦", "verb": "씻", "linked": "닦아", "will": "닦을", "doing": "닦는", "provided": "닦으면"}
 _WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "<")  # these arrive in the right register
 
 

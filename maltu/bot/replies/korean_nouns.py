@@ -1,0 +1,115 @@
+"""What a Korean sentence is about: its noun phrases, and the topics among them."""
+
+from typing import NamedTuple
+
+from maltu.bot.replies.korean_clause import Clause
+from maltu.bot.replies.script import Script, Topic
+from maltu.bot.replies.sentence import LONGEST_THING, Sentence
+from maltu.language.types import Analysis, Morpheme
+
+_NOUN_PARTS = frozenset({"NNG", "NNP", "SL", "XPN", "XSN", "SN"})
+_LONGEST_NAME = 4  # morphemes
+_MOST_PHRASES = 8
+_NOTHING = Morpheme("", "SF", 0, 0)
+_SUBJECT_MARKS = frozenset({"이", "가", "은", "는", "ᆫ", "께서"})
+# A noun before one of these is background: 한국의 작가, 커피보다, 피자 말고.
+_BACKGROUND = frozenset({"의", "보다", "처럼", "말", "말고", "같", "대신", "외", "마다", "부터", "에서", "적"})
+_BETWEEN_OBJECT_AND_VERB = frozenset({"JKO", "JKS", "JX", "MAG", "VCP", "XSN"})
+
+
+class _Phrase(NamedTuple):
+    start: int
+    end: int
+    after: Morpheme
+
+
+def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Phrase]:
+    """Runs of nouns. The noun of a verb in 하다 stands alone: 영화 and 추천 in 영화 추천해 줘."""
+    morphemes, phrases, start = analysis.morphemes, [], None
+    for position in range(sentence.start, sentence.end + 1):
+        morpheme = morphemes[position] if position < sentence.end else _NOTHING
+        if morpheme.tag in _NOUN_PARTS and morpheme.form not in script.words["times"]:
+            start = position if start is None and morpheme.tag != "XSN" else start
+        elif start is not None:
+            end = position - (morphemes[position - 1].form == "들" and position - 1 > start)
+            if morpheme.tag[:3] in ("XSV", "XSA") and end - start > 1:
+                phrases.append(_Phrase(start, end - 1, _NOTHING))
+                start = end - 1
+            phrases.append(_Phrase(start, end, morpheme))
+            start = None
+    return phrases[-_MOST_PHRASES:]
+
+
+def _surface(analysis: Analysis, start: int, end: int) -> str:
+    first, last = analysis.morphemes[start], analysis.morphemes[end - 1]
+    return analysis.text[first.start : last.start] + last.form  # the last syllable may hold a particle too
+
+
+def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[Topic, int] | None:
+    """The topic that the nouns up to `end` name, and where its name starts. 치즈버거 is a kind of 버거."""
+    forms, topics = analysis.forms, script.topics
+    for first in range(max(start, end - _LONGEST_NAME), end):
+        if topic := topics.get("".join(forms[first:end]).lower()):
+            attached = first > start and analysis.morphemes[first - 1].end == analysis.morphemes[first].start
+            if not attached:
+                return topic, first
+            if topic.kind in script.words["compounding"] and len(forms[first]) + (topic.kind == "food") > 1:
+                return topic, first - 1
+    topic = topics.get(forms[end - 1][-3:]) or topics.get(forms[end - 1][-2:])
+    return (topic, end - 1) if topic and topic.kind in script.words["compounding"] else None
+
+
+def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], script: Script) -> None:
+    """Prefer what the sentence is about to what it mentions in passing, a thing to a kind, and the later."""
+    candidates = []
+    ends_with_a_thing = any(phrase.start >= sentence.main_clause for phrase in phrases) and bool(sentence.thing)
+    for start, end, after in phrases:
+        for last in range(end, max(start, end - _LONGEST_NAME), -1):
+            if named := _named(analysis, start, last, script):
+                topic, first = named
+                rest = analysis.forms[last:end]
+                heads = not rest or script.words["vague"].issuperset(rest)
+                central = heads and after.form not in _BACKGROUND
+                central = central and (start >= sentence.main_clause or not ends_with_a_thing)
+                candidates.append((central, not topic.general, last, first, topic))
+                if not topic.general:
+                    break
+                end = first if heads and first > start else end  # 판타지 소설 is about 판타지
+    if candidates:
+        central, _, last, first, topic = max(candidates, key=lambda candidate: candidate[:3])
+        sentence.set_topic(topic, _surface(analysis, first, last), central=central)
+        return
+    for form, tag, _, _ in analysis.morphemes[sentence.main_clause : sentence.end]:
+        if tag[:2] == "VV" and (implied := script.topics.get(f"{form}기")):
+            sentence.set_topic(implied, f"{form}기")
+
+
+def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, script: Script) -> None:
+    """Set the sentence's topic, its subject, and its thing: the noun phrase nearest the predicate."""
+    morphemes, forms, vague = analysis.morphemes, analysis.forms, script.words["vague"]
+    phrases = _phrases(analysis, sentence, script)
+    direct = False
+    for start, end, after in phrases:
+        if after.tag[0] == "J" and after.form in _SUBJECT_MARKS:
+            if forms[end - 1] in script.words["people"] and sentence.traits.isdisjoint(("exists", "lacks", "like")):
+                sentence.who = forms[end - 1]
+            # 그 영화는 봤어: with such a verb, 은 and 는 mark the object.
+            if start >= sentence.main_clause and (after.tag == "JKS" or "experience" not in sentence.traits):
+                sentence.traits.add("subject")
+        while start < end and forms[start] in vague:
+            start += 1
+        while start < end and forms[end - 1] in vague:
+            end -= 1
+        if start == end or after.tag[:3] == "XSA" or morphemes[end - 1].tag == "SN":
+            continue
+        thing = _surface(analysis, max(start, end - _LONGEST_NAME), end)
+        if after.tag == "XSV" and (sentence.thing or thing not in script.topics):
+            continue
+        if len(thing) <= LONGEST_THING and (len(thing) > 1 or thing in script.topics):
+            gap = morphemes[end : clause.core] if clause and end <= clause.core else None
+            adjoins = gap is not None and all(morpheme.tag in _BETWEEN_OBJECT_AND_VERB for morpheme in gap)
+            if adjoins or not sentence.thing or after.tag in ("JKO", "JKS", "JX", "SF"):
+                sentence.thing, direct = thing, adjoins
+    if direct:
+        sentence.traits.add("direct")
+    _read_topic(analysis, sentence, phrases, script)
