@@ -10,25 +10,37 @@ _HONOURED_ENDINGS = {"세요": "시어요", "십시오": "시ㅂ시오"}
 _QUICK_QUESTION = 2  # words
 
 
+def _asking_ending(predicate: Predicate) -> str:
+    """-나 or -ㄴ가, which ask even without a question mark."""
+    as_verb = predicate.tense or predicate.stem.endswith(("있", "없", "않")) or predicate.tag.startswith(("VV", "XSV"))
+    return "나" if as_verb and predicate.stem != "힘들" else "ㄴ가"
+
+
 def _question(sentence: Sentence, predicate: Predicate, level: Register) -> str:
     if predicate.tense == ("겠",):
         offers = level == "casual" and predicate.is_honorific and moods.is_intended(sentence, predicate)
         return "offer" if offers else "question"
-    if level == "casual":
-        # Before a full stop only the ending asks, so it has to stay: 잊었나요.
-        unmarked = predicate.ending.endswith(("나요", "가요")) and sentence.text.startswith(".", predicate.end)
-        return "-요" if unmarked else "question"
-    if level == "formal" or sentence.level != "casual" or not sentence.asks:
+    if level == "formal":
         return "question"
-    # A quick question just takes 요 (뭐 해요?); people ask a longer one with -나요 or -ㄴ가요.
-    if sentence.text.count(" ", sentence.morphemes[0].end, predicate.end) < _QUICK_QUESTION:
+    if sentence.text.startswith(".", predicate.end) and predicate.stem not in ("어떻", "어떡하"):
+        # Before a full stop only the ending asks: 잊었나요.
+        asking = "나" if predicate.ending == "나요" else _asking_ending(predicate)
+        return asking if level == "casual" else asking + "요"
+    if level == "casual" or sentence.level != "casual" or not sentence.asks:
         return "question"
-    if predicate.tense or predicate.stem.endswith(("있", "없", "않")) or predicate.tag.startswith(("VV", "XSV")):
-        return "question" if predicate.stem == "힘들" else "나요"
-    return "ㄴ가요" if predicate.tag.startswith("VC") else "question"
+    # A quick question just takes 요 (뭐 해요?); people ask a longer one with -나요, or -ㄴ가요 after the copula.
+    quick = sentence.text.count(" ", sentence.morphemes[0].end, predicate.end) < _QUICK_QUESTION
+    asking = _asking_ending(predicate)
+    return "question" if quick or (asking == "ㄴ가" and predicate.tag[:2] != "VC") else asking + "요"
 
 
 def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str:
+    if (
+        predicate.tense == ("겠",)
+        and predicate.ending in ("네", "네요")
+        and predicate.tag[:3] not in ("VA", "VA-", "XSA")
+    ):
+        return "네요"  # 후회하겠네요 guesses, and 후회하겠습니다 would promise
     if predicate.tense != ("겠",) or sentence.level != "formal" or predicate.is_honorific:
         return "statement"
     if moods.is_intended(sentence, predicate):

@@ -162,9 +162,8 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     ):
         return "bidding"
     if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
-        return (
-            "unsure" if (urged or together) and lemma in ("살", "믿", "생각하", "사랑하", "있", "지") else "statement"
-        )
+        advised = urged or together or not forms.isdisjoint(("자신", "스스로"))
+        return "unsure" if advised and not subject and lemma in classes["willed_states"] else "statement"
     if (
         clause
         and clause[0].tag == "NP"

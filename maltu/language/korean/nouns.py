@@ -13,6 +13,7 @@ _SHAPED_PARTICLES = frozenset(
 )
 _HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}  # as they stand after 님
 _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
+_ONESELF = re.compile("(?<![가-힣])나 ?자신")  # 나 then means anybody, which 저 cannot
 _OPENING_YOU = re.compile(
     "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)"
 )
@@ -53,6 +54,8 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
 
 def pronoun_edits(sentence: Sentence, *, lowering: bool) -> Iterator[Edit]:
     text, morphemes, table = sentence.text, sentence.morphemes, tables.pronouns(lowering)
+    if not lowering and _ONESELF.search(text, morphemes[0].start, morphemes[-1].end):
+        return
     for position, (form, tag, start, end) in enumerate(morphemes):
         if (tag != "NP" and form not in _MISTAKEN_PRONOUNS) or not _is_pronoun(sentence, position):
             continue
