@@ -41,6 +41,8 @@ def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str
         and predicate.tag[:3] not in ("VA", "VA-", "XSA")
     ):
         return "네요"  # 후회하겠네요 guesses, and 후회하겠습니다 would promise
+    if level == "casual" and moods.is_favour(sentence, predicate):
+        return "promise"  # 알려 드립니다 as 알려 줘 would ask for it
     if predicate.tense != ("겠",) or sentence.level != "formal" or predicate.is_honorific:
         return "statement"
     if moods.is_intended(sentence, predicate):
@@ -86,7 +88,8 @@ def _set_mood(predicate: Predicate, mood: str, level: Register, text: str) -> No
         predicate.tense = ()
     if ending[0] == "시":
         honour.swap_stem(predicate, text, "command")
-        predicate.honoured, ending = predicate.stem not in tables.honorific_words()["honours"], ending[1:]
+        built_in = predicate.stem[-1] == "시" and predicate.stem in tables.honorific_words()["honours"]  # 드시다
+        predicate.honoured, ending = not built_in, ending[1:]
     if ending[0] == "겠":
         predicate.tense, ending = ("겠",), ending[1:]
     predicate.ending = ending
@@ -106,7 +109,7 @@ def in_register(sentence: Sentence, old: Predicate, level: Register) -> Predicat
         _set_mood(new, rule, level, sentence.text)
     else:
         new.ending = rule.removeprefix("는") if new.stem.endswith(("있", "없")) else rule
-    if level == "formal" and sentence.level == "casual":
+    if level == "formal":
         honour.swap_stem(new, sentence.text, "formal")
     if level == "formal" and rule == "promise" and new.stem == "주" and not honour.names_receiver(sentence):
         new.stem = "드리"

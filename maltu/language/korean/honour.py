@@ -14,7 +14,7 @@ def _is_elder(morphemes: list[Morpheme], position: int) -> bool:
     if form == "들" and position:
         return _is_elder(morphemes, position - 1)
     if form == "님":
-        return bool(position) and morphemes[position - 1].form in classes["elders"]
+        return bool(position) and morphemes[position - 1].form in classes["elders"] | classes["titles"]
     if form == "분":
         return (
             bool(position) and morphemes[position - 1].tag not in ("SN", "NR") and morphemes[position - 1].form != "몇"
@@ -69,7 +69,11 @@ def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
         return False
     if predicate.stem == "돌아가" and predicate.tense == ("었",) and not sentence.asks:
         return True
+    if predicate.ending in ("대요", "ㄴ대요", "래요"):  # hearsay is about someone else
+        return True
     subject = elder_is_subject(morphemes, predicate.first)
+    if subject and predicate.stem in ("있", "없") and _is_elder(morphemes, max(0, predicate.first - 2)):
+        return False  # in 좋아하는 선생님이 있으세요? the listener has one; the teacher would be 계시다
     if subject is None:
         return sentence.elder_is_topic and not sentence.asks and "겠" not in predicate.tense and _describes(predicate)
     before = morphemes[predicate.first - 1].form

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Literal
 
 from maltu.language.korean import tables
-from maltu.language.korean.honour import elder_is_subject
+from maltu.language.korean.honour import elder_is_subject, serves_other
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
@@ -140,6 +140,8 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤"))
     ):
         return "statement"
+    if stem == "잘하" or (stem == "하" and before.endswith("면")):
+        return "statement"
     if stem == "하" and predicate.first > 1 and sentence.morphemes[predicate.first - 2].tag == "ETN":  # 하기도 해요
         return "statement"
     subject, lemma = _subject(clause), _lemma(sentence, predicate)
@@ -223,3 +225,13 @@ def invitation(sentence: Sentence, predicate: Predicate) -> Mood | None:
 def is_hearsay(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether -답니다 passes on news."""
     return any(form in tables.word_classes()["hearsay"] for form, *_ in sentence.morphemes[: predicate.first])
+
+
+def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether the speaker does something for the listener by saying so: 안내해 드립니다."""
+    if predicate.stem not in ("드리", "말씀드리") or predicate.tense or predicate.honoured or not predicate.first:
+        return False
+    felt = sentence.morphemes[predicate.first - 1].form + "하" in tables.word_classes()["states"]  # 축하드립니다
+    clause = _main_clause(sentence, predicate)
+    habitual = any(form in tables.word_classes()["habits"] for form, *_ in clause)
+    return not (felt or habitual or _subject(clause) == "other" or serves_other(sentence, predicate))

@@ -13,6 +13,7 @@ _SHAPED_PARTICLES = frozenset(
 )
 _HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}  # as they stand after 님
 _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
+_ITS_OWN = re.compile("제(?:멋|맛|자리|값|때|구실|시간| 몫을 [하해했톡])")  # not "my"
 _ONESELF = re.compile("(?<![가-힣])나 ?자신")  # 나 then means anybody, which 저 cannot
 _OPENING_YOU = re.compile(
     "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)"
@@ -36,6 +37,8 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
         return False
     if form == "님":  # after a name it is a title
         return tag[0] == "N" and not (before and before.tag.startswith(("N", "W", "X", "SL", "SN", "SSC")))
+    if _ITS_OWN.match(text, start):
+        return False
     if tag == "NP":
         return not (text[start:end] == "저" and text.startswith((",", "..", "…"), end))
     # 제, 내, 네 and 전 are often taken for a prefix, a number or a noun.

@@ -104,6 +104,8 @@ def read_predicate(morphemes: list[Morpheme], position: int) -> Predicate | None
         elif tag != "Z_CODA":
             break
         last += 1
+    if ending.endswith("고") and morphemes[position][3] - morphemes[position][2] < len(ending):
+        ending = ending[:-1]  # the analyser spells out the 다니 of 아프시다니 as 다고 하니
     first, honoured, tense_end = position - 1, False, 0
     tense: tuple[str, ...] = ()
     while first >= 0 and morphemes[first][1] == "EP":
@@ -176,7 +178,7 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
     if predicate.ending in ("어", "잖아") and predicate.tense:
         return following.form not in _QUOTING or following.tag[0] not in "VJ"
     if following.form == ",":
-        if predicate.ending == "야" and _is_called(morphemes, predicate):
+        if predicate.ending in ("는데", "ㄴ데") or (predicate.ending == "야" and _is_called(morphemes, predicate)):
             return False
         word = text[max(0, predicate.end - 4) : predicate.end].rpartition(" ")[2]
         links = word in tables.word_classes()["linking"] or predicate.ending in ("니", "자")
@@ -202,15 +204,16 @@ def _names_someone(text: str, morphemes: list[Morpheme], position: int) -> bool:
     )
 
 
-def _unjoin_written_clauses(found: list[Sentence]) -> None:
-    """In written style a bare -어 joins clauses (비가 와, 취소됐습니다), so there it ends nothing."""
-    for sentence, following in zip(reversed(found[:-1]), reversed(found), strict=False):
-        predicate, last = sentence.predicate, following.predicate
-        if predicate and predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC":
-            written = following.level != "casual" or (last is not None and last.ending.endswith("다"))
-            runs_on = not STOP.match(sentence.text, predicate.end)
-            if written and last and runs_on and predicate.first > 1:
-                sentence.predicate, sentence.level = None, "none"
+def _read_against_the_next(sentence: Sentence, following: Sentence) -> None:
+    """Settle what only the next clause can tell."""
+    predicate, last = sentence.predicate, following.predicate
+    if not predicate or not last or STOP.match(sentence.text, predicate.end):
+        return
+    if following.asks and predicate.ending == last.ending and predicate.stem == last.stem:
+        sentence.asks = True  # alternatives share a question mark: 혼자 하세요, 같이 하세요?
+    bare = predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC"
+    if bare and predicate.first > 1 and (following.level != "casual" or last.ending.endswith("다")):
+        sentence.predicate, sentence.level = None, "none"  # in writing it joins clauses: 비가 와, 취소됐습니다
 
 
 def _fragment(text: str, morphemes: list[Morpheme]) -> Sentence:
@@ -259,6 +262,6 @@ def sentences(text: str) -> list[Sentence]:
             found.append(Sentence(text, own, predicate, level, bool(_QUESTION.match(text, predicate.end))))
     if begin < len(morphemes) and (begin + 1 < len(morphemes) or morphemes[begin][1] != "SF"):
         found.append(_fragment(text, morphemes[begin:]))
-    if len(found) > 1:
-        _unjoin_written_clauses(found)
+    for index in range(len(found) - 1, 0, -1):
+        _read_against_the_next(found[index - 1], found[index])
     return found

@@ -64,6 +64,8 @@ def spell(sentence: Sentence, old: Predicate, new: Predicate) -> Edit:
             return Edit(old.start, old.end, written + "요")
         if regular and new.ending == old.ending[:-1]:
             return Edit(old.start, old.end, written[:-1])
+        if (old.ending[-1], new.ending[-1]) in (("죠", "지"), ("지", "죠")) and written[-1] == old.ending[-1]:
+            return Edit(old.end - 1, old.end, new.ending[-1])
         if old.tense and (not old.stem or coda(text[old.tense_end - 1]) in ("ㅆ", "ㅅ")):
             head = text[old.start : old.tense_end]
             return Edit(old.start, old.end, head + conjugate("었", "EP", new.ending)[1:])
