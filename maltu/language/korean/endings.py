@@ -10,10 +10,10 @@ _HONOURED_ENDINGS = {"세요": "시어요", "십시오": "시ㅂ시오"}
 _QUICK_QUESTION = 2  # words
 
 
-def _asking_ending(predicate: Predicate) -> str:
+def _asking_ending(sentence: Sentence, predicate: Predicate) -> str:
     """-나 or -ㄴ가, which ask even without a question mark."""
-    as_verb = predicate.tense or predicate.stem.endswith(("있", "없", "않")) or predicate.tag.startswith(("VV", "XSV"))
-    return "나" if as_verb and predicate.stem != "힘들" else "ㄴ가"
+    as_verb = predicate.tense or predicate.stem.endswith(("있", "없", "않")) or moods.is_verb(sentence, predicate)
+    return "나" if as_verb else "ㄴ가"
 
 
 def _question(sentence: Sentence, predicate: Predicate, level: Register) -> str:
@@ -24,13 +24,13 @@ def _question(sentence: Sentence, predicate: Predicate, level: Register) -> str:
         return "question"
     if sentence.text.startswith(".", predicate.end) and predicate.stem not in ("어떻", "어떡하"):
         # Before a full stop only the ending asks: 잊었나요.
-        asking = "나" if predicate.ending == "나요" else _asking_ending(predicate)
+        asking = "나" if predicate.ending == "나요" else _asking_ending(sentence, predicate)
         return asking if level == "casual" else asking + "요"
     if level == "casual" or sentence.level != "casual" or not sentence.asks:
         return "question"
     # A quick question just takes 요 (뭐 해요?); people ask a longer one with -나요, or -ㄴ가요 after the copula.
     quick = sentence.text.count(" ", sentence.morphemes[0].end, predicate.end) < _QUICK_QUESTION
-    asking = _asking_ending(predicate)
+    asking = _asking_ending(sentence, predicate)
     return "question" if quick or (asking == "ㄴ가" and predicate.tag[:2] != "VC") else asking + "요"
 
 

@@ -17,10 +17,10 @@ _FULL_MARKS = frozenset({"을", "를", "에", "까지", "부터"})
 _CLAUSE_REACH = 30
 
 
-def _is_verb(sentence: Sentence, predicate: Predicate) -> bool:
+def is_verb(sentence: Sentence, predicate: Predicate) -> bool:
     if predicate.stem in ("않", "못하") and predicate.first > 1:
         return sentence.morphemes[predicate.first - 2].tag.startswith(("VV", "XSV"))
-    return predicate.tag.startswith(("VV", "VX", "XSV"))
+    return predicate.tag.startswith(("VV", "VX", "XSV")) and predicate.stem not in ("힘들", "싶")
 
 
 def _lemma(sentence: Sentence, predicate: Predicate) -> str:
@@ -88,7 +88,7 @@ def _asks_without_mark(sentence: Sentence, predicate: Predicate) -> bool:
 
 def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     """-세요 is a command unless it describes someone."""
-    from_verb = _is_verb(sentence, predicate)
+    from_verb = is_verb(sentence, predicate)
     if not from_verb:
         before = sentence.morphemes[predicate.first - 1].form if predicate.first else ""
         if _WISHED_STATES.isdisjoint((before, predicate.stem)):
@@ -140,13 +140,17 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤"))
     ):
         return "statement"
-    if stem == "잘하" or (stem == "하" and before.endswith("면")):
+    if stem == "잘하" or (stem == "하" and before == "으면" and sentence.morphemes[predicate.first - 2].tag == "EP"):
         return "statement"
+    if stem == "하" and before == "로":  # 하기로 해요
+        return "unsure"
     if stem == "하" and predicate.first > 1 and sentence.morphemes[predicate.first - 2].tag == "ETN":  # 하기도 해요
         return "statement"
     subject, lemma = _subject(clause), _lemma(sentence, predicate)
     together, urged = not classes["together"].isdisjoint(forms), not classes["urging"].isdisjoint(forms)
     nudged = not classes["nudging"].isdisjoint(forms)
+    if stem.endswith("주") and subject == "speaker" and "도" in forms:  # 나도 데려가 줘
+        return "command"
     if subject in ("speaker", "other"):
         return "statement"
     if stem.endswith(("주", "보")) and (
@@ -197,12 +201,12 @@ def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "statement"
     if predicate.is_honorific:
         return _honoured_mood(sentence, predicate)
-    return _verb_mood(sentence, predicate) if _is_verb(sentence, predicate) else "statement"
+    return _verb_mood(sentence, predicate) if is_verb(sentence, predicate) else "statement"
 
 
 def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether -겠- is a will to act (하겠습니다, 하시겠습니까) and not a guess (비가 오겠습니다, 알겠습니다)."""
-    if predicate.tense != ("겠",) or not _is_verb(sentence, predicate):
+    if predicate.tense != ("겠",) or not is_verb(sentence, predicate):
         return False
     if predicate.stem in tables.word_classes()["guesses"] or predicate.stem.endswith(("되", "지", "감사하")):
         return False
