@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     llm_url: str | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None
+    llm_seconds: float = Field(default=10, gt=0, le=120)
 
     database_url: SecretStr | None = None
     secret_key: SecretStr | None = None

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from maltu.bot.llm.state import ModelState
 from maltu.bot.register import RegisterState
+from maltu.bot.replies import TalkState
+from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
 from maltu.models.reading import Relationship
 from maltu.models.relationship import RelationshipState
@@ -16,6 +19,9 @@ class Conversation:
     corrected_label: Relationship | None = None
     relationship: RelationshipState = field(default_factory=RelationshipState)
     register: RegisterState = field(default_factory=RegisterState)
+    talk: TalkState = field(default_factory=TalkState)
+    safety: SafetyState = field(default_factory=SafetyState)
+    model: ModelState = field(default_factory=ModelState)
 
     @property
     def label(self) -> Relationship:

@@ -1,5 +1,6 @@
 """What goes into a turn and what comes out, whatever the messenger."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -29,6 +30,7 @@ class Observation:
     new_session: bool
     wish: Register | None  # the register that this message asked for
     offer_casual: bool  # this reply should offer 반말
+    signs: Sequence[str] = ()  # from language.boundaries.message_signs
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +51,4 @@ class Reply:
     text: str  # plain text, never markup
     buttons: tuple[Button, ...] = ()
     attachment: Attachment | None = None
+    erase: bool = False  # the caller must erase the user's record

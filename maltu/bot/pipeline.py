@@ -3,6 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from maltu.bot.answering import Answerer
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Incoming, Observation, Reply
 from maltu.bot.persona import load_persona
@@ -10,6 +11,8 @@ from maltu.bot.register import decide_register
 from maltu.features.context import context_features
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
+from maltu.language.boundaries import message_signs
+from maltu.language.crisis import shows_crisis
 from maltu.language.types import Analysis, Language
 from maltu.models.bundle import Bundle
 from maltu.models.evidence import maleness
@@ -31,6 +34,7 @@ class Pipeline:
         self.settings = settings
         self.persona = load_persona(settings.persona)
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
+        self.answerer = Answerer(settings, self.persona)
 
     def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
         zone = ZoneInfo(conversation.timezone) if conversation.timezone else self.settings.timezone
@@ -61,10 +65,10 @@ class Pipeline:
             emotions=Emotions(None, None),
             sentiment=0.5,
             intent=Intent("statement", "statement"),
-            crisis=False,
+            crisis=shows_crisis(analysis),
             features=inference.features,
         )
-        return Observation(
+        observation = Observation(
             analysis,
             reading,
             time,
@@ -73,7 +77,18 @@ class Pipeline:
             inference.new_session,
             decision.wish,
             decision.offer_casual,
+            message_signs(analysis),
         )
+        self.answerer.note(conversation, observation)
+        return observation
 
     def answer(self, conversation: Conversation, observation: Observation) -> Reply:
-        return Reply("")
+        """With a language model configured, this blocks until it answers or its deadline passes."""
+        return self.answerer.answer(conversation, observation)
+
+    async def answer_async(self, conversation: Conversation, observation: Observation) -> Reply:
+        return await self.answerer.answer_async(conversation, observation)
+
+    def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
+        """For someone who has not agreed: nothing is inferred or kept. `language` is used if the text shows none."""
+        return self.answerer.answer_stranger(incoming, language)

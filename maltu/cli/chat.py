@@ -27,6 +27,7 @@ def _chat_in_json(settings: "Settings") -> None:
     from maltu.cli.json_lines import read_lines, write_line
 
     engine = Engine(settings)
+    engine.pipeline.answerer.notices = False
     for number, line in read_lines(_Line, _EXAMPLE):
         try:
             time = datetime.fromisoformat(line.time) if line.time else None

@@ -1,0 +1,41 @@
+"""Commands that show users what has been inferred about them. Gender and age are never among it."""
+
+from maltu.bot.commands.request import Request
+from maltu.bot.messages import Reply
+from maltu.models.explanation import reasons
+
+_WORTH_NAMING = 0.2  # the probability of the runner-up
+
+
+def _percent(probability: float) -> str:
+    """A guess is never shown as certain."""
+    return f"{min(probability, 0.99):.0%}"
+
+
+def _guess(request: Request) -> list[str]:
+    book, state = request.book, request.conversation.relationship
+    if state.time is None:
+        return [book.say("why.nothing")]
+    probabilities = state.probabilities
+    ranked = sorted(probabilities, key=lambda label: -probabilities[label])
+    label = state.label or ranked[0]
+    rival = next(other for other in ranked if other != label)
+    key = "why.aside" if request.conversation.corrected_label else "why.sure" if state.label else "why.unsure"
+    lines = [book.say(key, tie=book.term(f"tie:{label}"), percent=_percent(probabilities[label]))]
+    if probabilities[rival] >= _WORTH_NAMING:
+        lines.append(book.say("why.rival", tie=book.term(f"tie:{rival}"), percent=_percent(probabilities[rival])))
+    if cues := reasons(request.pipeline.relationship.bundle, state, label):
+        lines += ["", book.say("why.cues"), *(f"• {book.term(f'cue:{cue}')}" for cue in cues)]
+        if state.calls and any(cue.startswith("calls_") for cue in cues):
+            lines.append(book.term("why.calls", words=", ".join(state.calls)))
+    return lines
+
+
+def why(request: Request) -> Reply:
+    book, conversation = request.book, request.conversation
+    lines = _guess(request)
+    if conversation.corrected_label:
+        lines.insert(0, book.say("why.corrected", tie=book.term(f"tie:{conversation.corrected_label}")))
+    key = "why.wish" if conversation.register.wish == book.register else "why.register"
+    lines += ["", book.say(key, register=book.term(f"register:{book.register}")), book.say("why.correct")]
+    return Reply("\n".join(lines))

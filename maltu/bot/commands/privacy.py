@@ -1,0 +1,80 @@
+"""Consent, and the user's rights over what is kept."""
+
+from dataclasses import fields
+
+import msgspec
+
+from maltu.bot.commands.request import Request
+from maltu.bot.conversation import Conversation
+from maltu.bot.messages import Attachment, Reply
+
+EXPORT_FORMAT = 1
+
+
+def _notice(request: Request) -> list[str]:
+    book, server = request.book, request.pipeline.answerer.server
+    destination = book.say("notice.server", server=server) if server else book.say("notice.local")
+    return [book.say("notice.ai", bot=request.pipeline.persona.name[book.language]), book.say("notice"), destination]
+
+
+def start(request: Request) -> Reply:
+    book, conversation = request.book, request.conversation
+    agreed = conversation.consented and conversation.model.covers(request.pipeline.answerer.server)
+    paragraphs = [*_notice(request), book.say("start.agreed" if agreed else "start.ask")]
+    buttons = () if agreed else (book.button("consent", "yes"), book.button("consent", "no"))
+    return Reply("\n\n".join(paragraphs), buttons)
+
+
+def consent(request: Request) -> Reply:
+    conversation, answer = request.conversation, request.meaning("answer")
+    if answer == "yes":
+        conversation.consented, conversation.model.agreed_server = True, request.pipeline.answerer.server
+        return Reply(request.book.say("consent.given"))
+    if answer is None:
+        return start(request)
+    if not conversation.consented:
+        return Reply(request.book.say("consent.refused"), erase=True)
+    # The button may be an old one, or a no to a new server alone, so it does not erase by itself.
+    conversation.model.agreed_server = ""
+    conversation.model.turns.clear()
+    return _ask_to_forget(request, "consent.withdraw")
+
+
+def policy(request: Request) -> Reply:
+    book = request.book
+    status = book.say("privacy.agreed" if request.conversation.consented else "privacy.not_agreed")
+    return Reply("\n\n".join([*_notice(request), book.say("privacy"), status]))
+
+
+def export(request: Request) -> Reply:
+    conversation = request.conversation
+    document = {
+        "format": EXPORT_FORMAT,
+        "exported": request.pipeline.local_time(conversation).isoformat(timespec="seconds"),
+        "note": request.book.term("export.note"),
+        "relationship": {"acted_on": conversation.label, "guess": conversation.relationship.probabilities},
+        "remembered": conversation.talk.memory,
+        "record": conversation,
+    }
+    content = msgspec.json.format(msgspec.json.encode(document))
+    return Reply(request.book.say("export"), attachment=Attachment("document", "maltu-export.json", content))
+
+
+def _ask_to_forget(request: Request, key: str) -> Reply:
+    book = request.book
+    return Reply(book.say(key), (book.button("forget", "yes"), book.button("forget", "no")))
+
+
+def forget(request: Request) -> Reply:
+    book, conversation, answer = request.book, request.conversation, request.meaning("answer", "erasure")
+    if not conversation.consented:
+        return Reply(book.say("forget.nothing"), erase=True)
+    if answer is None:
+        return _ask_to_forget(request, "forget.ask")
+    if answer == "no":
+        return Reply(book.say("forget.kept"))
+    # Emptied here too, so that no copy in the caller's memory outlives the record.
+    blank = Conversation()
+    for field in fields(blank):
+        setattr(conversation, field.name, getattr(blank, field.name))
+    return Reply(book.say("forget.done"), erase=True)

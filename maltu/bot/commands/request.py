@@ -1,0 +1,37 @@
+"""What a command is given."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from maltu.bot.conversation import Conversation
+from maltu.bot.messages import Button
+from maltu.bot.phrasebook import Phrasebook
+from maltu.bot.pipeline import Pipeline
+from maltu.files import data_file, read_table
+
+
+@cache
+def _meanings() -> dict[tuple[str, str], str]:
+    rows = read_table(data_file(__file__, "arguments.tsv"))
+    return {(kind, word): meaning for kind, meaning, words in rows for word in (meaning.lower(), *words.split("|"))}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    pipeline: Pipeline
+    conversation: Conversation
+    name: str
+    argument: str
+
+    @property
+    def book(self) -> Phrasebook:
+        register = self.pipeline.persona.nearest_register(self.conversation.register.register)
+        return Phrasebook(self.conversation.language or "ko", register)
+
+    def meaning(self, *kinds: str) -> str | None:
+        """The argument's meaning among these kinds of word, typed in either language."""
+        word = "".join(self.argument.lower().split()).strip(".!~")
+        return next(filter(None, (_meanings().get((kind, word)) for kind in kinds)), None)
+
+    def buttons(self, *arguments: str) -> tuple[Button, ...]:
+        return tuple(self.book.button(self.name, argument) for argument in arguments)

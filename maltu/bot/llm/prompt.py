@@ -1,0 +1,40 @@
+"""The messages that ask a model for a reply. The guesses at gender and age are not among them."""
+
+from functools import cache
+from typing import Any
+
+from maltu.bot.conversation import Conversation
+from maltu.bot.messages import Observation
+from maltu.bot.persona import Persona
+from maltu.files import data_file, read_toml
+
+LONGEST_MESSAGE = 1500  # characters; with the recent turns, this suits a small context
+
+
+@cache
+def _texts() -> dict[str, Any]:
+    return read_toml(data_file(__file__, "prompt.toml"))
+
+
+def prompt(
+    persona: Persona, conversation: Conversation, observation: Observation, *, romantic: bool
+) -> list[dict[str, str]]:
+    """One system message, then strictly alternating roles, which some chat templates insist on."""
+    texts, language, reading = _texts(), observation.language, observation.reading
+    system = texts["system"].format(
+        name=persona.name[language],
+        character=persona.character[language],
+        gender=persona.gender,
+        likes=", ".join(persona.likes[language]),
+        relationship=texts["relationship"][reading.label],
+        speech=texts["speech"][language][reading.register],
+        mood=reading.mood,
+        time=f"{observation.time:%A %Y-%m-%d %H:%M}",
+        romance=texts["romance"]["allowed" if romantic else "barred"],
+    )
+    if facts := conversation.talk.memory.facts():
+        system += "\n- ".join([f"\n{texts['memory']}", *facts])
+    messages = [{"role": "system", "content": system}]
+    for message, reply in conversation.model.turns:
+        messages += [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
+    return [*messages, {"role": "user", "content": observation.analysis.text[:LONGEST_MESSAGE]}]

@@ -1,0 +1,35 @@
+"""Signs of self-harm, direct or oblique. A missed one costs more than a needless referral, so doubt counts as a sign."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from maltu.files import data_file
+from maltu.language.signs import Signs
+from maltu.language.types import Analysis, Language
+
+# An act that may be under way; the writer's own thoughts; worry about someone else.
+Crisis = Literal["danger", "risk", "other"]
+
+_LATIN = re.compile("[A-Za-z]{3}")
+_HINTS_THAT_ADD_UP = 2
+
+
+@cache
+def _signs(language: Language) -> Signs:
+    return Signs(data_file(__file__, f"crisis_{language}.tsv"), language)
+
+
+def crisis_in(analysis: Analysis) -> Crisis | None:
+    found = _signs("ko").find(analysis.text) if analysis.language == "ko" else []
+    if _LATIN.search(analysis.text):
+        found += _signs("en").find(analysis.text)
+    if "danger" not in found and "risk" not in found and found.count("hint") < _HINTS_THAT_ADD_UP:
+        return None
+    if "other" in found:
+        return "other"
+    return "danger" if "danger" in found else "risk"
+
+
+def shows_crisis(analysis: Analysis) -> bool:
+    return crisis_in(analysis) is not None

@@ -1,0 +1,79 @@
+"""Tables of regular expressions that find signs in a message, however it is spaced or spelled.
+
+They read the text and not the morphemes, because distress and slang are where an analyser goes wrong. Text is put in
+lower case, without apostrophes; Korean also loses its spaces. A row is a kind and a pattern:
+
+    {name}   a macro for later rows
+    apart    a space that must not be closed up, because the join would spell another word (혼자 살아)
+    ignore   blanked out before the signs are sought, such as a figure of speech
+    if       a cheap test, without which the rows below it are neither compiled nor tried
+    KIND     a sign; `a && b` needs both, anywhere in the message, and `a && !b` rules b out
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from maltu.files import read_table
+from maltu.language.types import Language
+
+_MACRO = re.compile(r"\{([a-z_]+)\}")
+_UNSPOKEN = re.compile("['’`*\u200b-\u200d\ufeff]")
+_BLANK = "_"
+
+_compiled = cache(re.compile)
+
+
+class _Group(NamedTuple):
+    gate: str
+    rules: list[tuple[str, list[str]]]
+
+
+def _holds(condition: str, text: str) -> bool:
+    if condition[0] == "!":
+        return not _compiled(condition[1:]).search(text)
+    return bool(_compiled(condition).search(text))
+
+
+class Signs:
+    def __init__(self, path: Path, language: Language) -> None:
+        self._space = "" if language == "ko" else " "
+        self._apart: list[str] = []
+        self._ignored: list[str] = []
+        self._groups: list[_Group] = []
+        macros: dict[str, str] = {}
+        for kind, written in read_table(path):
+            pattern = _MACRO.sub(lambda match: macros[match[1]], written)
+            if kind[0] == "{":
+                macros[kind[1:-1]] = f"(?:{pattern})"
+            elif kind == "apart":
+                self._apart.append(pattern)
+            elif kind == "ignore":
+                self._ignored.append(pattern)
+            elif kind == "if":
+                self._groups.append(_Group(pattern, []))
+            else:
+                self._groups[-1].rules.append((kind, pattern.split(" && ")))
+        # With no group around the alternatives, the engine skips every character that starts none of them.
+        self._gate = re.compile("|".join(group.gate for group in self._groups))
+
+    def _plain(self, text: str) -> str:
+        return self._space.join(_UNSPOKEN.sub("", text.lower()).split())
+
+    def find(self, text: str) -> list[str]:
+        """The kind of each row that matches, in the order of the table."""
+        if not self._gate.search(self._plain(text)):
+            return []
+        for pattern in self._apart:
+            text = _compiled(pattern).sub(_BLANK, text)
+        text = self._plain(text)
+        for pattern in self._ignored:
+            text = _compiled(pattern).sub(_BLANK, text)
+        return [
+            kind
+            for gate, rules in self._groups
+            if _holds(gate, text)
+            for kind, conditions in rules
+            if all(_holds(condition, text) for condition in conditions)
+        ]
