@@ -16,7 +16,10 @@ GRAMMAR = (
     *("formal", "polite", "casual", "you_plain", "you_spouse", "you_elder", "humble_self", "we", "hey"),
     *("blunt_question", "order", "proposal", "promise", "noun_ending", "old_ending", "soft_ending"),
 )
-TOPICS = ("swearing", "affection", "home", "business", "duty", "courtesy", "small_talk", "leisure", "care")
+TOPICS = (
+    *("swearing", "affection", "home", "business", "duty", "courtesy", "small_talk", "leisure", "care"),
+    *("talks_down", "obeys", "romance", "kin_talk", "old_times", "banter", "strangers"),
+)
 STYLE = ("english", "laughter", "tears", "hearts", "initials", "question", "full_stop")
 CUES = ADDRESS + GRAMMAR + TOPICS + STYLE
 

@@ -102,7 +102,7 @@ class RelationshipReader:
 
         stretch = state.stretch
         state.session.add(message.counts)
-        stretch.add(message.counts + bundle.lexical.totals(message.grams))
+        stretch.add(message.counts + bundle.lexical.totals(message.grams_and_cues))
         scores = bundle.lexical.scores(stretch.sums[len(COUNTED) :])
         row = evidence_row(stretch.means()[: len(COUNTED)], context, scores, partner_male, stretch.messages)
         # The profile's prior stays out of the odds, or every stretch would count it again.

@@ -50,7 +50,7 @@ def extract(messages: Sequence[Message], progress: Progress) -> Extracted:
         }
         counts[start : start + _BATCH] = [features[message.text].counts for message in batch]
         for message in batch:
-            grams.frombytes(features[message.text].grams.tobytes())
+            grams.frombytes(features[message.text].grams_and_cues.tobytes())
             offsets.append(len(grams))
         progress(len(batch))
     return Extracted(counts, np.frombuffer(offsets, np.int32), np.frombuffer(grams, np.int32))

@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from maltu.features.grams import BUCKETS
+from maltu.features.message import CUE_BUCKETS
 from maltu.models.evidence import AGE, GENDER, RELATIONSHIP
 from maltu.models.linear import LinearModel
 from maltu.training.calibration import fit_scales
@@ -19,8 +20,10 @@ from maltu.training.linear import Vocabulary
 Array = NDArray[Any]
 
 _TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
-_RIDGE_PENALTY = 1.5
-_EMBEDDING = 1.0
+_RIDGE_PENALTY = 1.0
+_EMBEDDING = 0.7
+# The cues were chosen by meaning, so they carry over to other people's chats better than n-grams do.
+_CUE_EMPHASIS = dict.fromkeys(CUE_BUCKETS.values(), 4.0)
 
 
 class Lexical(NamedTuple):
@@ -83,7 +86,7 @@ def fit_lexical(dataset: Dataset, stretches: pd.DataFrame) -> Lexical:
     """Fit once per value of the `fold` column without that fold's rows; the model is the mean of those fits."""
     counts = dataset.selector(stretches) @ dataset.grams
     allowed = _in_several_chats(counts, stretches["chat"].to_numpy())
-    vocabulary = Vocabulary(embedding=_EMBEDDING).fit(counts, allowed)
+    vocabulary = Vocabulary(embedding=_EMBEDDING, emphasis=_CUE_EMPHASIS).fit(counts, allowed)
     matrix = vocabulary.transform(counts)
     folds = [(stretches["fold"] == fold).to_numpy() for fold in np.unique(stretches["fold"])]
     fits = Parallel(n_jobs=-1, prefer="threads")(

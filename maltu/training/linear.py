@@ -1,6 +1,6 @@
 """From hashed n-grams to matrices that scikit-learn fits, and from its coefficients to a `LinearModel`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -23,12 +23,21 @@ class Vocabulary:
     """The buckets that occur in at least `min_rows` rows, weighted as `LinearModel` weighs them when serving.
 
     With `embedding` above 0, a row also gets the sum of its words' pretrained vectors, scaled by that much.
+    `emphasis` scales some buckets up, so that the learner's penalty holds them back less.
     """
 
-    def __init__(self, min_rows: int = 2, *, use_idf: bool = True, embedding: float = 0.0) -> None:
+    def __init__(
+        self,
+        min_rows: int = 2,
+        *,
+        use_idf: bool = True,
+        embedding: float = 0.0,
+        emphasis: Mapping[int, float] | None = None,
+    ) -> None:
         self.min_rows = min_rows
         self.use_idf = use_idf
         self.embedding = embedding
+        self.emphasis = emphasis or {}
 
     def fit(self, counts: sparse.csr_array, allowed: NDArray[np.bool_] | bool = True) -> Self:
         """Of the buckets that `allowed` leaves out, nothing is learned, not even how often they occur."""
@@ -42,12 +51,15 @@ class Vocabulary:
         self.embedded_ = np.searchsorted(self.buckets_, word_vectors().buckets) if self.embedding else None
         idf = np.log((1 + counts.shape[0]) / (1 + np.maximum(rows * learned, self.min_rows)[self.buckets_])) + 1
         self.idf_ = (idf if self.use_idf else np.ones_like(idf)).astype(np.float32)
+        factors = np.ones(BUCKETS, np.float32)
+        factors[list(self.emphasis)] = list(self.emphasis.values())
+        self.scales_ = self.idf_ * factors[self.buckets_]
         return self
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         known = counts[:, self.buckets_]
         norms = np.sqrt(known @ self.idf_**2)
-        known.data *= self.idf_[known.indices] / np.repeat(norms, np.diff(known.indptr))
+        known.data *= self.scales_[known.indices] / np.repeat(norms, np.diff(known.indptr))
         if self.embedded_ is None:
             return known
         meaning = known[:, self.embedded_] @ word_vectors().vectors * self.embedding
@@ -59,5 +71,5 @@ class Vocabulary:
         weights[self.learned_] = coefficients.T[: len(self.learned_)]
         if self.embedded_ is not None:
             weights[self.embedded_] += word_vectors().vectors @ coefficients.T[len(self.learned_) :] * self.embedding
-        table = np.column_stack([weights * self.idf_[:, None], self.idf_**2])
+        table = np.column_stack([weights * self.scales_[:, None], self.idf_**2])
         return LinearModel(self.buckets_, table, intercepts.tolist())
