@@ -92,7 +92,7 @@ def microseconds_each(work: Callable[[str], object], texts: Sequence[str]) -> fl
             work(text)
         return time.process_time() - start
 
-    return min(one_pass() for _ in range(3)) / len(texts) * 1e6
+    return min(one_pass() for _ in range(7)) / len(texts) * 1e6
 
 
 def time_restyling(data: Path, restyle: Restyler) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from operator import itemgetter
 
 from maltu.language.korean import endings, honour, nouns, spelling, tables
 from maltu.language.korean.hangul import is_syllable, particle_after
@@ -10,6 +11,7 @@ from maltu.language.korean.phrases import phrase_edits
 from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
 from maltu.language.types import Edit, Register
 
+_FORM = itemgetter(0)
 _WORD = re.compile("[가-힣]{1,12}")
 # Prose without these cannot be out of the register, which saves running the analyser.
 _MAY_CHANGE: dict[Register, re.Pattern[str]] = {
@@ -26,6 +28,13 @@ def _honorific_morphemes() -> frozenset[str]:
     """The morphemes that honorific verbs begin with: 계시, and also the 말씀 of 말씀하다."""
     stems = [stem for kind in ("honours", "humbles", "thanks") for stem in tables.honorific_words()[kind]]
     return frozenset({"시", "으시", *stems, *(stem.removesuffix("하") for stem in stems)})
+
+
+@cache
+def _changing_words() -> frozenset[str]:
+    """Most sentences have none of these, and only their ending changes."""
+    pronouns = {*tables.pronouns(lowering=True), *tables.pronouns(lowering=False)}
+    return _honorific_morphemes() | {*pronouns, *tables.honorific_words()["noun"], "께", "께서"}
 
 
 def _lowered_clauses(sentence: Sentence) -> Iterator[Edit]:
@@ -47,7 +56,9 @@ def _fragment_edit(sentence: Sentence, level: Register) -> Edit | None:
     if last is None:
         return None
     if sentence.level == "polite":
-        return Edit(last.start, last.end, "") if level == "casual" else None
+        # The 이 of 느낌이요 only carries the 요, though the analyser may take it for a subject's.
+        carried = any(each[:2] == ("이", "JKS") for each in sentence.morphemes[-2:-1])
+        return Edit(last.start - carried, last.end, "") if level == "casual" else None
     if level == "casual" or not is_syllable(text[last.end - 1]) or text[last.end - 1] in "요죠용":
         return None
     if last.form == "듯" and last.tag == "NNB" and STOP.match(text, last.end):
@@ -79,7 +90,7 @@ def _is_heading(sentence: Sentence) -> bool:
 
 def _word_edits(sentence: Sentence, ending: Edit | None, *, lowering: bool) -> list[Edit]:
     """Pronouns and honour. A noun that changes takes along the copula after it: 당신이에요 is 너야."""
-    if sentence.predicate and not sentence.predicate.first:
+    if _changing_words().isdisjoint(map(_FORM, sentence.morphemes)):
         return []
     words = list(nouns.pronoun_edits(sentence, lowering=lowering))
     clauses = list(_lowered_clauses(sentence)) if lowering else []
