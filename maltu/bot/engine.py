@@ -21,6 +21,7 @@ from maltu.settings import Settings
 
 if TYPE_CHECKING:
     from maltu.bot.commands import Commands
+    from maltu.bot.store.records import Key
 
 Chat = str | int
 
@@ -59,8 +60,10 @@ class _Stored:
     def __init__(self, settings: Settings, bot: str) -> None:
         from maltu.bot.store.records import Store  # SQLAlchemy would add a fifth of a second to every start
 
-        self._store = store = Store(settings)
-        self._key = lambda chat: store.key(bot, chat, chat)
+        self._store, self._bot = Store(settings), bot
+
+    def _key(self, chat: Chat) -> "Key":
+        return self._store.key(self._bot, chat, chat)
 
     def load(self, chat: Chat) -> Conversation | None:
         return self._store.load(self._key(chat))

@@ -10,6 +10,7 @@ from maltu.cli.evaluate import evaluate
 from maltu.cli.label import label
 from maltu.cli.logs import logs
 from maltu.cli.restyle import restyle
+from maltu.cli.serve import serve
 from maltu.cli.train import train
 from maltu.errors import MaltuError
 
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 app.command()(restyle)
 app.command()(chat)
+app.command()(serve)
 app.command()(logs)
 app.command()(label)
 app.command()(train)

@@ -86,10 +86,13 @@ class Store:
         if self._expired_on != today():
             self.expire()
 
-    def erase(self, key: Key) -> None:
-        """Erase the person's records in every chat with this bot."""
+    def erase(self, key: Key, *, leaving: Conversation | None = None) -> None:
+        """Erase the person's records in every chat with this bot. `leaving` takes the place of each, and of this one."""
+        erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
         with self.database.engine.begin() as connection:
-            connection.execute(sql.delete(records).where(records.c.person == key.person))
+            keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}
+            if leaving:
+                self.write(connection, [Change(each, self.seal(each, leaving), True) for each in keys])
         self.database.scrub()
 
     def move(self, bot: int, old_chat: int, new_chat: int) -> None:

@@ -1,0 +1,1 @@
+"""The only code that knows Telegram: the service behind `maltu serve`, and the plugin."""

@@ -1,0 +1,166 @@
+"""Maltu inside an existing python-telegram-bot application."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
+
+from msgspec import structs
+from telegram import Update
+from telegram.error import TelegramError
+from telegram.ext import Application, ApplicationBuilder, ApplicationHandlerStop, ExtBot, TypeHandler
+
+from maltu.bot.conversation import Conversation
+from maltu.bot.messages import Reply
+from maltu.bot.pipeline import Pipeline
+from maltu.bot.store.records import Key, Store
+from maltu.bot.telegram import outgoing
+from maltu.bot.telegram.arrivals import Arrival, Identity, read_message, read_update
+from maltu.bot.telegram.calls import calls_for
+from maltu.bot.telegram.faults import log_fault
+from maltu.bot.telegram.guest import COMMAND, Guest
+from maltu.bot.telegram.notices import notice
+from maltu.bot.telegram.recent import Recent
+from maltu.errors import MaltuError
+from maltu.models.bundle import Bundle
+from maltu.models.reading import Reading
+from maltu.settings import Settings
+
+HANDLER_GROUP = -(2**31)  # of its own, and ahead of the host's
+_READINGS_KEPT = 2048
+_GROUP_MESSAGES_KEPT = 20_000
+
+# The builder's type parameters, which `attach` hands on as `build` does.
+B = TypeVar("B", bound=ExtBot[Any])
+C = TypeVar("C", bound=Any)
+U = TypeVar("U")
+H = TypeVar("H")
+D = TypeVar("D")
+J = TypeVar("J", bound=Any)
+
+
+def _arrival(update: Update, bot: Identity) -> tuple[Arrival | None, bool]:
+    """What the update says, and whether it is a new message that counts as evidence."""
+    raw = update.to_dict()
+    if arrival := read_update(raw, bot):
+        return arrival, arrival.kind == "message"
+    if edited := raw.get("edited_message"):
+        return read_message(edited, bot), False
+    user, chat = update.effective_user, update.effective_chat
+    if user is None or chat is None or user.is_bot:
+        return None, False
+    return Arrival("message", chat.id, user.id, int(time.time()), addressed=False), False
+
+
+class Maltu:
+    """Gives a bot's handlers a reading of each user, and puts what they send in that user's register.
+
+    `consent="ask"` asks each user once, and `"host"` is for a bot that has already asked. With `observe_only` the
+    bot's messages are left alone.
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, *, consent: Literal["ask", "host"] = "ask", observe_only: bool = False
+    ) -> None:
+        if consent not in ("ask", "host"):
+            raise MaltuError(f'There is no consent mode {consent!r}; use "ask" or "host".')
+        settings = settings or Settings()
+        self._observe_only = observe_only
+        self._pipeline = Pipeline(settings)
+        self._store = Store(settings)
+        self._guest = Guest(self._pipeline, self._store, ask=consent == "ask")
+        self._readings: Recent[int, tuple[Update, Reading]] = Recent(_READINGS_KEPT)
+        self._locks: WeakValueDictionary[Key, asyncio.Lock] = WeakValueDictionary()
+
+    def attach(self, builder: ApplicationBuilder[B, C, U, H, D, J]) -> Application[B, C, U, H, D, J]:
+        """Build the application with Maltu in it. Call this in place of `builder.build()`."""
+        if not isinstance(builder, ApplicationBuilder):
+            raise MaltuError("attach takes the builder itself; pass Application.builder().token(...) without .build().")
+        application = builder.build()
+        bot = application.bot
+        if not isinstance(bot, ExtBot):
+            raise MaltuError("Maltu cannot restyle a plain telegram.Bot; give the builder a token or an ExtBot.")
+        members: Recent[tuple[int, int], int] = Recent(_GROUP_MESSAGES_KEPT)
+
+        async def conversation_of(chat: int, user: int) -> Conversation | None:
+            if self._observe_only:
+                return None
+            return await asyncio.to_thread(self._store.load, self._store.key(bot.id, chat, user))
+
+        async def see(update: Update, _: object) -> None:
+            ours = False
+            try:
+                arrival, counts = _arrival(update, Identity(bot.id, bot.username))
+                if arrival:
+                    ours = arrival.press is not None or (arrival.command == COMMAND and update.message is not None)
+                    if arrival.in_group and arrival.message_id:
+                        members[arrival.chat, arrival.message_id] = arrival.user
+                    await (self._obey(bot, arrival) if ours else self._observe(bot, update, arrival, counts))
+            except Exception as error:  # the host's handlers run whatever happens here
+                log_fault("An update was passed on without a reading", error)
+            if ours:
+                raise ApplicationHandlerStop
+
+        # The builder has no way to read the host's limiter, and none to set one on a bot that the host made.
+        bot._rate_limiter = outgoing.RestylingLimiter(bot.rate_limiter, conversation_of, members)
+        application.add_handler(TypeHandler(Update, see, block=True), HANDLER_GROUP)
+        return application
+
+    def reading(self, update: Update) -> Reading | None:
+        """None until the user has agreed, and for an update that no user wrote."""
+        kept = self._readings.get(id(update))
+        return kept[1] if kept else None
+
+    @contextmanager
+    def verbatim(self) -> Iterator[None]:
+        """What this task sends inside the block goes out as written."""
+        token = outgoing.verbatim.set(True)
+        try:
+            yield
+        finally:
+            outgoing.verbatim.reset(token)
+
+    async def forget(self, bot: ExtBot[Any], user: int) -> None:
+        """Erase a user's records in all of the bot's chats, for a host with its own way to delete an account."""
+        await asyncio.to_thread(self._store.erase, self._store.key(bot.id, user, user))
+
+    def load_model(self, path: Path | str) -> None:
+        """Switch to another bundle and keep every conversation. A bad one raises, and leaves the old in place."""
+        self._pipeline.relationship.bundle = Bundle.load(Path(path))
+
+    def close(self) -> None:
+        """Close the database. Nothing is lost without it."""
+        self._store.close()
+
+    async def _observe(self, bot: ExtBot[Any], update: Update, arrival: Arrival, counts: bool) -> None:
+        if arrival.new_chat:
+            await asyncio.to_thread(self._store.move, bot.id, arrival.chat, arrival.new_chat)
+            return
+        if arrival.kind == "command":
+            arrival = structs.replace(arrival, text="")
+        key = self._store.key(bot.id, arrival.chat, arrival.user)
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            reading, question = await asyncio.to_thread(self._guest.read, key, arrival, counts=counts)
+        if reading:
+            self._readings[id(update)] = update, reading  # holding the update keeps its id from being reused
+        if question:
+            await self._send(bot, question, arrival)
+
+    async def _obey(self, bot: ExtBot[Any], arrival: Arrival) -> None:
+        refused = arrival.kind == "refused_press"
+        if arrival.press:
+            with suppress(TelegramError):  # an old press can no longer be answered, but still counts
+                await bot.answer_callback_query(arrival.press, notice("not_yours", arrival) if refused else None)
+        if not refused:
+            key = self._store.key(bot.id, arrival.chat, arrival.user)
+            async with self._locks.setdefault(key, asyncio.Lock()):
+                reply = await asyncio.to_thread(self._guest.run, key, arrival)
+            await self._send(bot, reply, arrival)
+
+    async def _send(self, bot: ExtBot[Any], reply: Reply, to: Arrival) -> None:
+        with self.verbatim():
+            for method, parameters in calls_for(reply, to, quote=to.in_group):
+                await bot._post(method, parameters)  # unlike send_message, it adds no default parse mode
