@@ -38,8 +38,12 @@ class Draft:
         return self.roll(100) < percent
 
     @property
+    def text(self) -> str:
+        return " ".join(self.parts)
+
+    @property
     def asks(self) -> bool:
-        return any("?" in part for part in self.parts[-1:])
+        return bool(self.parts) and self.parts[-1].endswith("?")
 
     def say(self, lines: list[Line] | None, *, again: bool = False) -> bool:
         """Add one of the lines, if one fits. With `again`, a line that was said recently will do."""
@@ -84,7 +88,7 @@ class Draft:
         # A line that only points to other lines, or says the user's words back, is new every time.
         if line.text[0] != "<" and not line.text.startswith("{echo}"):
             keep(self.state.said, line.key, REMEMBERED_LINES)
-        if line.text[0] != "<" and words and words[-1].endswith("?"):
+        if line.text.endswith("?"):
             self.question = line.key
         return " ".join(words)
 
@@ -106,9 +110,11 @@ class Draft:
     def _sources(self, name: str) -> list[Lines]:
         topic, word = self.sentence.topic, self.sentence.topic_word
         if topic is None and name in _ANSWERS and not self.sentence.thing:
-            recent = self.state.turns - self.state.topic_turn <= _TOPIC_TURNS
+            recent = self.state.turns - self.state.topic_turn <= (0 if name == "advice" else _TOPIC_TURNS)
             topic = self.script.topic_of(self.state.topic) if recent else None
-        if topic is None or (name not in _ANSWERS and "topic" not in self.sentence.traits):
+        traits = self.sentence.traits
+        denied = "negated" in traits and traits.isdisjoint(("ever", "try", "question"))
+        if topic is None or (name not in _ANSWERS and (denied or "topic" not in traits)):
             return []
         if name == "like":
             likes = self.persona.likes[self.script.language]
@@ -150,6 +156,8 @@ class Draft:
                 return memory.events[-1].what if memory.events else None
             case "bot":
                 return self.persona.name[language]
+            case "crisis_lines":
+                return self.persona.crisis_lines[language]
             case "bot_likes":
                 return ", ".join(self.persona.likes[language][:3])
             case "character":
@@ -170,7 +178,7 @@ class Draft:
 
     def call_by_name(self) -> None:
         name = self._value("name")
-        if name and not any(self.state.memory.name in part for part in self.parts):
+        if name and "," not in self.parts[0][:8] and not any(self.state.memory.name in part for part in self.parts):
             if self.script.language == "ko":
                 self.parts.insert(0, f"{with_particle(name, '아') if self.register == 'casual' else name},")
             elif self.parts[-1][-1] in ".!?":

@@ -104,6 +104,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     if len(words) > 1 and words[0] in ("my", "our") and words[1] in script.words["people"]:
         sentence.who = f"your {words[1]}"
     _find_topic(sentence, words, script)
+    if len(words) > 2 and script.words["light"].isdisjoint(words) and not traits:
+        traits.add("unfamiliar")
     if script.words["hollow"].issuperset(words):
         traits.add("hollow")
     elif len(words) <= 3 and traits.isdisjoint(("me", "you", "question", "copula")):

@@ -69,7 +69,7 @@ def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
 
 
 def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
-    traits = set()
+    traits: set[str] = set()
     forms = analysis.forms
     for position in range(start, end):
         if (trait := _WORD_TRAITS.get(forms[position])) and (tag := analysis.morphemes[position].tag) in _TRAIT_TAGS:
@@ -85,7 +85,11 @@ def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
 
 
 def _is_question(text: str, traits: set[str], ending: str) -> bool:
-    if ending in _ASKING_ENDINGS:
+    if "안녕하" in text:
+        return False
+    if ending in _ASKING_ENDINGS or (
+        "wh" in traits and text.count(" ") < 3 and text.endswith(("뭐야", "뭐게", "뭐지"))
+    ):
         return True
     if "?" in text:
         musing = ending in _MUSING_ENDINGS or (not ending and text.count(" ") > 2)  # 맛있겠는걸? 한 세 번 정도?
@@ -107,7 +111,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     sentence = Sentence(start, end, text, traits, main_clause=start)
     clause = read_clause(analysis, start, end, traits)
     if clause:
-        sentence.main_clause = clause.start
+        sentence.main_clause, sentence.predicate = clause.start, clause.core
         sentence.reword = partial(reword, analysis, clause, traits, script.words["fillers"])
     else:
         traits.add("fragment")

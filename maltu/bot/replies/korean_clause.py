@@ -20,11 +20,15 @@ _WITHIN_A_CLAUSE = frozenset(
 )
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _TASTES = {"좋아하": "like", "선호하": "like", "즐기": "like", "싫어하": "dislike", "싫": "dislike"}
-_ENDINGS_SAID_BACK = {"echo": ("군요", "구나"), "agreed": ("죠", "지")}
+_ENDINGS_SAID_BACK = {
+    "echo": {"formal": "군요", "polite": "군요", "casual": "구나"},
+    "agreed": {"formal": "습니다", "polite": "죠", "casual": "지"},
+}
 _EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
 _NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래"})
-_OWN_MODES = frozenset({"me", "want", "like", "dislike", "habit", "ever", "try"})
+_HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘"})
+_OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 
 _GRAMMAR = read_table(data_file(__file__, "ko/grammar.tsv"))
 _LINKS = {
@@ -84,7 +88,7 @@ def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
     for position in range(core - 1, start - 1, -1):
         form, tag, _, _ = morphemes[position]
         following = morphemes[position + 1].tag
-        if tag in _NOUNS and following not in _SUFFIXES:
+        if tag in _NOUNS and following not in _SUFFIXES and morphemes[position + 1].form != "중":
             has_noun = True
         elif tag in ("EF", "MAJ", "SW") and following[0] not in "JV":
             return position + 1
@@ -97,7 +101,7 @@ def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | No
     if not traits.isdisjoint(("want", "can", "will", "plan", "guess", "inviting")):
         return None
     taste = _TASTES.get(stem)
-    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay")):
+    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay", "trailing")):
         before = forms[max(0, core - 3) : core]
         marked = not {"이", "가", "제일", "가장", "것"}.isdisjoint(before) and "어서" not in before
         taste = "like" if "me" in traits or "you" in traits or marked else None
@@ -121,6 +125,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("ongoing")
     elif not tail or tail[0].tag in ("ETM", "ETN") or (tail[-1].tag in _NOUNS and tail[0].tag == "EC"):
         return None
+    if sum(morpheme.tag in _NOUNS or morpheme.tag == "MAG" for morpheme in morphemes[final:end]) > 2:
+        return None
     ending = next((morpheme.form for morpheme in tail if morpheme.tag != "EP"), "")
     traits.update(_ENDINGS.get(ending, "plain").split())
     core = last = final
@@ -132,11 +138,12 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     chain = forms[core + 1 : end]
     if _is_past(morphemes, core) or "었" in chain:
         traits.add("past")
-    if "겠" in chain:
-        traits.add("resolve" if "어야" in chain else "supposing")
+    if "겠" in chain and forms[core] not in ("모르", "알"):
+        intends = ending == "습니다" and (morphemes[core].tag[:2] == "VV" or morphemes[core].tag == "XSV")
+        traits.add("resolve" if "어야" in chain else "promising" if intends else "supposing")
     if not {"안", "못", "없", "모르", "않", "못하"}.isdisjoint(chain):
         traits.update(("negated", "reversed"))  # the core alone would say the opposite
-    elif core and forms[core - 1] in ("안", "못"):
+    elif morphemes[core].tag == "VCN" or (core and forms[core - 1] in ("안", "못")):
         traits.add("negated")
     tag = morphemes[core].tag
     stem = forms[core - 1] + forms[core] if tag in _SUFFIXES else forms[core]
@@ -168,6 +175,15 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
     return text
 
 
+def _is_about_the_user(stem: str, traits: set[str]) -> bool:
+    """Only then is -시- right."""
+    if stem in _HAPPENINGS or not traits.isdisjoint(("other", "hearsay")):
+        return False
+    if not traits.isdisjoint(_OWN_MODES) or ("me" in traits and not traits.isdisjoint(("exists", "lacks"))):
+        return True
+    return "subject" not in traits and ("me" in traits or ("action" in traits and "can" not in traits))
+
+
 def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Register) -> str:
     """The last predicate, ending in -구나 or -군요."""
     stem, tag, _, _ = analysis.morphemes[clause.last]
@@ -176,8 +192,7 @@ def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Reg
         acts = "action" in traits and traits.isdisjoint(("want", "ongoing"))
     else:
         acts = (tag[:2] in ("VV", "VX") or tag == "XSV") and stem not in ("있", "싶")
-    own = not traits.isdisjoint(_OWN_MODES) or ("action" in traits and "subject" not in traits)
-    if register != "casual" and own and "other" not in traits:
+    if register != "casual" and _is_about_the_user(stem, traits):
         if stem == "있" and tag == "VX":
             stem, acts = "계시", True
         else:
@@ -187,7 +202,7 @@ def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Reg
         stem = conjugate(stem, tag, "었")
     elif acts:
         stem = conjugate(stem, tag, "는")
-    return stem + _ENDINGS_SAID_BACK["echo"][register == "casual"]
+    return stem + _ENDINGS_SAID_BACK["echo"][register]
 
 
 def reword(
@@ -200,7 +215,9 @@ def reword(
         stem = analysis.forms[position - 1] + stem if tag in _SUFFIXES else stem
         return stem if "action" in traits and stem not in _NEVER_SAID_BACK else None
     before = _words_before(analysis, clause.start, position, fillers)
-    if not before or stem in _NEVER_SAID_BACK or analysis.forms[clause.core] in _NEVER_SAID_BACK:
+    if before is None or not (before or ("question" in traits and len(stem) > 1)):
+        return None
+    if stem in _NEVER_SAID_BACK or analysis.forms[clause.core] in _NEVER_SAID_BACK:
         return None
     past = _is_past(analysis.morphemes, position)
     if tag == "VCP":
@@ -208,12 +225,13 @@ def reword(
         if noun.tag[0] not in "NXS" or noun.tag == "NP" or noun.form not in before or form not in ("echo", "agreed"):
             return None
         before = before[: before.rfind(noun.form)] + noun.form  # 의사였어: the copula shares a syllable
-        ending = _ENDINGS_SAID_BACK[form][register == "casual"]
+        ending = _ENDINGS_SAID_BACK[form][register]
         honoured = form == "echo" and register != "casual" and "me" in traits and "subject" not in traits and not past
-        return with_particle(before, ("이었" if past else "이시" if honoured else "이") + ending)
+        copula = conjugate("이었" if past else "이시" if honoured else "이", tag, ending)
+        return with_particle(before, copula)
     if form == "echo":
         return before + _noticed(analysis, clause, traits, register)
     if form == "agreed":
-        return before + (conjugate(stem, tag, "었") if past else stem) + _ENDINGS_SAID_BACK[form][register == "casual"]
+        return before + conjugate(conjugate(stem, tag, "었") if past else stem, tag, _ENDINGS_SAID_BACK[form][register])
     ending = {"stem": "", "linked": "어", "will": "을", "doing": "는", "provided": "으면"}[form]
     return before + (conjugate(stem, tag, ending) if ending else stem)

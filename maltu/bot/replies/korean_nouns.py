@@ -10,6 +10,8 @@ from maltu.language.types import Analysis, Morpheme
 _NOUN_PARTS = frozenset({"NNG", "NNP", "SL", "XPN", "XSN", "SN"})
 _LONGEST_NAME = 4  # morphemes
 _MOST_PHRASES = 8
+_SHORT = 4  # words
+_PERSONAL = frozenset({"me", "you", "like", "dislike", "want", "try", "ever", "plan", "habit", "experience", "wh"})
 _NOTHING = Morpheme("", "SF", 0, 0)
 _SUBJECT_MARKS = frozenset({"이", "가", "은", "는", "ᆫ", "께서"})
 # A noun before one of these is background: 한국의 작가, 커피보다, 피자 말고.
@@ -23,6 +25,10 @@ class _Phrase(NamedTuple):
     after: Morpheme
 
 
+def _are_joined(morphemes: list[Morpheme], position: int) -> bool:
+    return morphemes[position - 1].end == morphemes[position].start
+
+
 def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Phrase]:
     """Runs of nouns. The noun of a verb in 하다 stands alone: 영화 and 추천 in 영화 추천해 줘."""
     morphemes, phrases, start = analysis.morphemes, [], None
@@ -32,7 +38,7 @@ def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Ph
             start = position if start is None and morpheme.tag != "XSN" else start
         elif start is not None:
             end = position - (morphemes[position - 1].form == "들" and position - 1 > start)
-            if morpheme.tag[:3] in ("XSV", "XSA") and end - start > 1:
+            if morpheme.tag[:3] in ("XSV", "XSA") and end - start > 1 and not _are_joined(morphemes, end - 1):
                 phrases.append(_Phrase(start, end - 1, _NOTHING))
                 start = end - 1
             phrases.append(_Phrase(start, end, morpheme))
@@ -50,7 +56,7 @@ def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[To
     forms, topics = analysis.forms, script.topics
     for first in range(max(start, end - _LONGEST_NAME), end):
         if topic := topics.get("".join(forms[first:end]).lower()):
-            attached = first > start and analysis.morphemes[first - 1].end == analysis.morphemes[first].start
+            attached = first > start and _are_joined(analysis.morphemes, first)
             if not attached:
                 return topic, first
             if topic.kind in script.words["compounding"] and len(forms[first]) + (topic.kind == "food") > 1:
@@ -77,7 +83,10 @@ def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], 
                 end = first if heads and first > start else end  # 판타지 소설 is about 판타지
     if candidates:
         central, _, last, first, topic = max(candidates, key=lambda candidate: candidate[:3])
-        sentence.set_topic(topic, _surface(analysis, first, last), central=central)
+        word = _surface(analysis, first, last)
+        # In a long, impersonal sentence a place or an object is usually just an example.
+        personal = not sentence.traits.isdisjoint(_PERSONAL) or sentence.text.count(" ") < _SHORT
+        sentence.set_topic(topic, word, central=central and (personal or topic.kind in script.words["pleasures"]))
         return
     for form, tag, _, _ in analysis.morphemes[sentence.main_clause : sentence.end]:
         if tag[:2] == "VV" and (implied := script.topics.get(f"{form}기")):
@@ -108,6 +117,9 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
         if len(thing) <= LONGEST_THING and (len(thing) > 1 or thing in script.topics):
             gap = morphemes[end : clause.core] if clause and end <= clause.core else None
             adjoins = gap is not None and all(morpheme.tag in _BETWEEN_OBJECT_AND_VERB for morpheme in gap)
+            if direct and {"wh", "copula"} <= sentence.traits:
+                continue  # 젤다는 어떤 게임이야 asks about 젤다
+            adjoins = adjoins or (after.form in _SUBJECT_MARKS and {"wh", "copula"} <= sentence.traits)
             if adjoins or not sentence.thing or after.tag in ("JKO", "JKS", "JX", "SF"):
                 sentence.thing, direct = thing, adjoins
     if direct:

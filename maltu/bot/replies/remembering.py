@@ -25,6 +25,19 @@ _AGE = re.compile(
     r"(?:^|\s)(?:나는|난|나|저는|전|저|나이는) (?:올해 |이제 |지금 )?(\d{1,2}) ?(?:살|세)(?:이[야에다]|입|임|\W*$)"
     r"|(?i:\bi(?:['’]?m| am)) (\d{1,2})(?: years? old|\W*$)"
 )
+_KOREAN_START = r"^(?:(?:나는|난|나|저는|전|저) )?(?:지금 |요즘 )?"
+# For jobs and places that the topic table lacks.
+_SPELLED_OUT = {
+    "job": re.compile(
+        rf"{_KOREAN_START}([가-힣]{{2,8}}?)으?로 일(?:해|하고 있|합니다)"
+        rf"|^(?:내|제) 직업은 ([가-힣]{{2,8}}?){_KOREAN_IS}\W*$"
+        r"|(?i:^i work as an? )(\w{2,15}(?: \w{2,14})?)\W*$"
+    ),
+    "home": re.compile(
+        rf"{_KOREAN_START}([가-힣]{{2,8}}?)에서? (?:살아|살고 있|삽니다)"
+        r"|(?i:^i live in )([A-Z]\w{1,14}(?: [A-Z]\w{1,14})?)"
+    ),
+}
 _DAYS_AHEAD = {"내일모레": 2, "모레": 2, "글피": 3, "내일": 1, "낼": 1, "이따": 0, "오늘": 0}
 _DAYS_AHEAD |= {"day after tomorrow": 2, "tomorrow": 1, "tonight": 0, "today": 0}
 _WEEKDAYS = {f"{day}요일": number for number, day in enumerate("월화수목금토일")} | {"주말": 5, "weekend": 5}
@@ -100,8 +113,14 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
         return "age"
     if "like" in traits or "dislike" in traits:
         return _note_taste(memory, sentence)
-    if "negated" in traits or "past" in traits:
+    if "negated" in traits and memory.pet in forms and not script.words["keeping"].isdisjoint(forms):
+        memory.pet = ""
+    if not traits.isdisjoint(("negated", "past")):
         return None
+    for fact, pattern in _SPELLED_OUT.items():
+        if match := pattern.search(sentence.text):
+            setattr(memory, fact, next(filter(None, match.groups())))
+            return fact
     if "item" in traits and traits.isdisjoint(("want", "plan", "will", "wondering", "can", "seems", "hearsay")):
         if "job" in traits and ("me" in traits or "short" in traits) and not script.words["being"].isdisjoint(forms):
             memory.job = sentence.topic_word

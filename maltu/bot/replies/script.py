@@ -11,6 +11,7 @@ from maltu.language.lexicon import Lexicon
 from maltu.language.types import Language
 
 SITUATION_FILES = ("first", "questions", "life", "statements", "fallbacks")  # in order of precedence
+NEGATORS = frozenset({"안", "못", "not", "n't", "no"})
 _MATCHING_FIELDS = ("when", "with", "unless")
 
 
@@ -41,6 +42,14 @@ def _condition(text: str) -> Condition:
         frozenset(word[1:] for word in words if word[0] == "!"),
         tuple(frozenset(word.split("|")) for word in words if "|" in word),
     )
+
+
+class Cue(NamedTuple):
+    """What a pattern stands for."""
+
+    rank: int  # of its situation
+    role: str  # when, with or unless
+    has_negator: bool
 
 
 class Line(NamedTuple):
@@ -95,7 +104,10 @@ class Script:
         self.follow_ups: dict[int, Lines] = {}  # by the checksum of a question
         self.situations: list[Situation] = []
         self.frames: dict[str, list[int]] = {file: [] for file in SITUATION_FILES}  # situations without words
-        self.patterns = Lexicon(self._read_situations())
+        patterns = list(self._read_situations())
+        # Apart, so that a statement is never searched for the words of a question.
+        self.question_patterns = Lexicon(entry for entry in patterns if self._needs_question(entry[1].rank))
+        self.patterns = Lexicon(entry for entry in patterns if not self._needs_question(entry[1].rank))
         self.topics: dict[str, Topic] = {}
         self.common: Lines = {}
         self._read_topics()
@@ -105,6 +117,9 @@ class Script:
                 self.words = {row[0]: frozenset("|".join(block.cells(row[0])).split("|")) for row in block.rows}
             else:
                 self.common.update(self._lines(block.rows))
+
+    def _needs_question(self, rank: int) -> bool:
+        return "question" in self.situations[rank].condition.required
 
     def _blocks(self, name: str) -> list[_Block]:
         blocks: list[_Block] = []
@@ -129,11 +144,16 @@ class Script:
                 lines.setdefault(name, []).extend(above)
         return lines
 
-    def _read_situations(self) -> Iterator[tuple[str, tuple[int, str]]]:
-        for file, block in ((file, block) for file in SITUATION_FILES for block in self._blocks(file)):
+    def _read_situations(self) -> Iterator[tuple[str, Cue]]:
+        blocks = [(name, block) for name in SITUATION_FILES for block in self._blocks(name)]
+        for file, block in blocks:
             rank = len(self.situations)
-            patterns = [(cell, (rank, row[0])) for row in block.rows if row[0] in _MATCHING_FIELDS for cell in row[1:]]
-            roles = {role for _, (_, role) in patterns}
+            patterns = [
+                (cell, Cue(rank, role, not NEGATORS.isdisjoint(cell.replace("|", " ").split())))
+                for role in _MATCHING_FIELDS
+                for cell in block.cells(role)
+            ]
+            roles = {cue.role for _, cue in patterns}
             yield from patterns
             traits = " ".join(block.cells("if")).split()
             switches = {"loose", "denied"}.intersection(traits)

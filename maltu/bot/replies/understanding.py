@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from maltu.bot.replies import english, korean
-from maltu.bot.replies.script import Script, Situation
+from maltu.bot.replies.script import NEGATORS, Cue, Script, Situation
 from maltu.bot.replies.sentence import Sentence
 from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
@@ -26,13 +26,17 @@ class Match(NamedTuple):
 def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     if not analysis.morphemes:
         return [Sentence(0, 0, "", {"hollow", "short"})]
-    sentences = (korean if analysis.language == "ko" else english).sentences(analysis, script)
+    read = korean.sentences if analysis.language == "ko" else english.sentences
+    sentences = read(analysis, script)
     has_tastes = any("like" in sentence.traits or "dislike" in sentence.traits for sentence in sentences)
     next((s for s in reversed(sentences) if "hollow" not in s.traits), sentences[-1]).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
         if sentence.text.count(" ") < _SHORT:
             traits.add("short")
+        if not script.words["unsaid"].isdisjoint(analysis.forms[sentence.start : sentence.end]):
+            sentence.thing, sentence.reword = "", None
+            traits.add("coarse")
         if sentence.who:
             traits.add("other")
         if sentence.thing:
@@ -58,22 +62,27 @@ def _is_asserted(analysis: Analysis, sentence: Sentence, start: int, end: int) -
     return True
 
 
-def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hit[tuple[int, str]]) -> bool:
-    return situation.loose or (
-        is_negated(analysis, hit.start, hit.end) == situation.negated
-        and _is_asserted(analysis, sentence, hit.start, hit.end)
-    )
+def _in_passing(analysis: Analysis, sentence: Sentence, end: int) -> bool:
+    """Whether the sentence goes on to something else: 퇴근하고 게임할 거야 is about the game."""
+    between = analysis.morphemes[end : sentence.predicate]
+    return end <= sentence.main_clause or any(m.tag == "EC" and m.form in ("고", "는데", "지만") for m in between)
 
 
-def _worded(
-    analysis: Analysis, sentence: Sentence, hits: list[Hit[tuple[int, str]]], script: Script
-) -> dict[int, bool]:
+def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hit[Cue]) -> bool:
+    if situation.loose:
+        return True
+    within = not hit.value.has_negator and not NEGATORS.isdisjoint(analysis.forms[hit.start : hit.end])  # 배 안 고파
+    negated = within or is_negated(analysis, hit.start, hit.end)
+    return negated == situation.negated and _is_asserted(analysis, sentence, hit.start, hit.end)
+
+
+def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script: Script) -> dict[int, bool]:
     """The situations whose words a sentence has, and for each whether they come only in passing."""
     own = [hit for hit in hits if sentence.start <= hit.start < sentence.end]
-    roles = {hit.value for hit in own}
+    roles = {hit.value[:2] for hit in own}
     found = {}
     for hit in own:
-        rank, role = hit.value
+        rank, role, _ = hit.value
         situation = script.situations[rank]
         if (
             role == "when"
@@ -82,19 +91,23 @@ def _worded(
             and (not situation.needs_company or (rank, "with") in roles)
             and _shows(situation, analysis, sentence, hit)
         ):
-            found[rank] = hit.end <= sentence.main_clause and situation.file == "life" and situation.tone != "sad"
+            found[rank] = (
+                situation.file == "life" and situation.tone != "sad" and _in_passing(analysis, sentence, hit.end)
+            )
     return found
 
 
 def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     """Best first: what users say of themselves, then the latest. "I see" counts only when there is nothing else."""
     full = [s for s in sentences if "hollow" not in s.traits or "you" in s.traits or {"wh", "question"} <= s.traits]
-    return sorted(reversed(full or sentences), key=lambda s: ("thing" not in s.traits, s.traits.isdisjoint(_PERSONAL)))
+    return sorted(full or sentences, key=lambda s: ("thing" not in s.traits, s.traits.isdisjoint(_PERSONAL), -s.start))
 
 
 def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:
     """Best first. Situations go by their order in the script, except that a plain statement goes by its sentence."""
     hits = script.patterns.find(analysis)
+    if any("question" in sentence.traits for sentence in sentences):
+        hits += script.question_patterns.find(analysis)
     sentences = _worth_answering(sentences)
     situations = script.situations
     worded = [(s, _worded(analysis, s, hits, script)) for s in sentences]

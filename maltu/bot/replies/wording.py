@@ -9,7 +9,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from maltu.files import data_file, read_table
-from maltu.language.korean.hangul import particle_after
+from maltu.language.analysis import analyse
+from maltu.language.korean.conjugation import conjugate
+from maltu.language.korean.hangul import coda, particle_after
 from maltu.language.restyling import restyle
 from maltu.language.types import Language, Register
 
@@ -17,18 +19,43 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?>]) +")
 _SLOT = re.compile(r"\{(\w+)\}")
 # After a slot, a particle is written as it would follow a consonant.
 _SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}(이[가-힣]*|으로|[은을과])?")
+_SOFT_ENDING = re.compile(r"(.*(?<![어아해와워]야)(?<!겠))(?:죠|잖아요|거든요)([.!])")
+# A third of the lines are like this, and need no analysis to become 반말.
+_ONLY_THE_ENDING_IS_POLITE = re.compile(
+    r"(?!네|.*(?:[시세셔셨신실십저죄뵙뵈쭤분,]|제[가 ]|드[리려릴]|말씀))"
+    r"(?P<words>.*(?:죠|[어아해워려라와네]요))(?P<mark>[.!?])"
+)
 _NOUN_STAND_INS = ("수박", "연필", "목련")
 _VERB_STAND_INS = {"stem": "닦", "verb": "씻", "linked": "닦아", "will": "닦을", "doing": "닦는", "provided": "닦으면"}
-_WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "<")  # these arrive in the right register
+_WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "{crisis_lines}", "<")  # these arrive in the right register
+
+
+def _without_soft_ending(sentence: str) -> str:
+    """The restyler keeps -죠 and -잖아요 in formal text for their nuance, which our own lines can spare."""
+    match = _SOFT_ENDING.fullmatch(sentence)
+    if not match:
+        return sentence
+    stem, mark = match.groups()
+    tag = next(
+        morpheme.tag for morpheme in reversed(analyse(sentence).morphemes) if morpheme.tag[:2] not in ("EF", "SF")
+    )
+    if stem.endswith(" 거"):
+        return f"{stem[:-1]}것입니다{mark}"
+    if tag == "VCP":
+        return f"{stem[:-1] if stem[-1] == '이' and coda(stem[-2]) else stem}입니다{mark}"
+    return conjugate(stem, tag, "습니다") + mark
 
 
 @cache
 def _restyled(sentence: str, register: Register) -> str:
     if any(clause in sentence for clause in _WHOLE_CLAUSES):
         return sentence
+    if register == "casual" and (plain := _ONLY_THE_ENDING_IS_POLITE.fullmatch(sentence)):
+        return plain["words"].replace("죠", "지").removesuffix("요") + plain["mark"]
     nouns = iter(_NOUN_STAND_INS)
     stand_ins = {slot: _VERB_STAND_INS.get(slot) or next(nouns) for slot in _SLOT.findall(sentence)}
-    restyled = restyle(_SLOT.sub(lambda slot: stand_ins[slot[1]], sentence), register)
+    text = _SLOT.sub(lambda slot: stand_ins[slot[1]], sentence)
+    restyled = restyle(_without_soft_ending(text) if register == "formal" else text, register)
     for slot, stand_in in stand_ins.items():
         restyled = restyled.replace(stand_in, f"{{{slot}}}")
     return restyled

@@ -1,0 +1,94 @@
+"""The first words of a reply: what answers the message."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from maltu.bot.messages import Observation
+from maltu.bot.replies.answers import Answers
+from maltu.bot.replies.draft import Draft
+from maltu.bot.replies.script import Situation
+from maltu.bot.replies.sentence import Sentence
+from maltu.bot.replies.understanding import Match, matches
+from maltu.bot.replies.wording import operator_text
+
+
+def listed_answer(answers: Answers, observation: Observation, sentences: list[Sentence]) -> str | None:
+    asking = any(not sentence.traits.isdisjoint(("question", "favour", "want", "know")) for sentence in sentences)
+    answer = answers.find(observation.analysis, asking=asking)
+    return answer and operator_text(answer, observation.reading.register)
+
+
+def _answer_to_question(draft: Draft) -> bool:
+    """React to a bare yes, no or noun with the lines written under the question that the bot has just asked."""
+    traits = draft.sentence.traits
+    follow_ups = draft.script.follow_ups.get(draft.state.question)
+    if not follow_ups or "question" in traits or "brief" not in traits:
+        return False
+    if "fragment" in traits and "hollow" not in traits:
+        return draft.say(follow_ups.get("answer"), again=True)
+    answer = "no" if "no" in traits else "yes" if "yes" in traits else ""
+    return draft.say(follow_ups.get(answer), again=True)
+
+
+def _try(draft: Draft, match: Match, field: str = "say", *, again: bool = True) -> bool:
+    draft.sentence = match.sentence
+    return draft.say(match.situation.lines.get(field), again=again)
+
+
+def _can_move_on(match: Match) -> bool:
+    """When a situation's lines are used up, a longer message has more in it to answer."""
+    return match.situation.file == "life" and "short" not in match.sentence.traits
+
+
+def _best(draft: Draft, found: Iterator[Match], sentences: list[Sentence]) -> Match:
+    """Say the first line of the best match, after a word for any greeting or thanks that came with it."""
+    courtesy = None
+    for match in found:
+        if courtesy and match.sentence is courtesy.sentence:
+            continue
+        others = (other for other in sentences if other is not match.sentence and "hollow" not in other.traits)
+        if "lead" in match.situation.lines and any(others):
+            if not courtesy:
+                courtesy = match
+                _try(draft, match, "lead")
+        elif _try(draft, match, again=not _can_move_on(match)):
+            return match
+        elif match.situation.tone == "sad":
+            match.sentence.traits.add("gloomy")
+    assert courtesy, "the last situation of a script has no condition"
+    return courtesy
+
+
+def _acknowledge_news(draft: Draft, rest: Iterator[Match]) -> None:
+    """News that comes with a question gets a word before the answer."""
+    answered = draft.sentence
+    news = next((match for match in rest if "question" not in match.sentence.traits), None)
+    if news and news.situation.file == "life" and news.situation.tone != "plain":
+        field = "lead" if "lead" in news.situation.lines else "say"
+        if _try(draft, news, field, again=False):
+            draft.parts.reverse()
+    draft.sentence = answered
+
+
+def respond(draft: Draft, sentences: list[Sentence], answers: Answers | None) -> Situation | None:
+    """Write the first words of the reply. Returns the situation that they answer, if it was one."""
+    observation = draft.observation
+    if observation.wish:
+        draft.say_common("wish", again=True)
+        if len(sentences) == 1 or "small" in draft.sentence.traits:
+            return None
+    found = matches(observation.analysis, sentences, draft.script)
+    first = next(found)
+    grave = first.situation.tone == "serious" and first.situation.file == "first"
+    if answers and not grave and (answer := listed_answer(answers, observation, sentences)):
+        draft.parts.append(answer)
+        return None
+    news = first.by_words and first.situation.tone in ("sad", "serious")
+    if not grave and not news and _answer_to_question(draft):
+        return None
+    if not grave and "again" in draft.sentence.traits and "short" not in draft.sentence.traits:
+        draft.say_common("again")
+    best = _best(draft, chain([first], found), sentences)
+    if "question" in best.sentence.traits and len(draft.parts) == 1 and len(sentences) > 1 and not draft.asks:
+        _acknowledge_news(draft, found)
+    return best.situation
