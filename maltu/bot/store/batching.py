@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 class Batcher(Generic[Item, Result]):
-    """Calls `work` in the executor with all the items that came in while its last call ran. Each caller gets its result."""
+    """Calls `work` in the executor with all the items that came in during its last call. They share its result."""
 
     def __init__(self, executor: Executor, work: Callable[[Sequence[Item]], Result]) -> None:
         self._executor = executor

@@ -165,4 +165,4 @@ class Inbox:
 
     def _backlog(self, most: int) -> dict[bytes, int]:
         with self._transaction() as connection:
-            return {chat: count for chat, count in connection.execute(_BACKLOG, {"of_bot": self._bot, "most": most})}
+            return dict(connection.execute(_BACKLOG, {"of_bot": self._bot, "most": most}).all())

@@ -87,7 +87,7 @@ class Store:
             self.expire()
 
     def erase(self, key: Key, *, leaving: Conversation | None = None) -> None:
-        """Erase the person's records in every chat with this bot. `leaving` takes the place of each, and of this one."""
+        """Erase the person's records in every chat with this bot. `leaving` is put in their place, and at `key`."""
         erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
         with self.database.engine.begin() as connection:
             keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}

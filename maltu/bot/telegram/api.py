@@ -83,5 +83,5 @@ class Api(Bot):
         super().__init__(token, base_url=f"{server.rstrip('/')}/bot", request=request, get_updates_request=request)
 
     async def call(self, method: str, parameters: dict[str, Any], seconds: float | None = None) -> Any:
-        """The result as plain JSON. Building objects costs as much as the call, and one odd update would fail a batch."""
+        """The result as plain JSON. Objects cost as much as the call, and one odd update would fail its batch."""
         return await self._post(method, parameters, read_timeout=seconds)

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -29,7 +29,7 @@ class _Chat(msgspec.Struct):
 class _Message(msgspec.Struct):
     message_id: int
     chat: _Chat
-    date: int = 0
+    date: Annotated[int, msgspec.Meta(ge=0, le=2**36)] = 0
     sender: _User | None = msgspec.field(default=None, name="from")
     sender_chat: Any = None
     text: str | None = None

@@ -1,0 +1,191 @@
+"""`maltu serve` when Telegram, a message or the operator goes wrong."""
+
+import asyncio
+import shutil
+import time
+
+import aiohttp
+import pytest
+import sqlalchemy as sql
+
+from maltu import MaltuError
+from maltu.bot.store.database import inbox, records
+from maltu.bot.telegram import sender, upkeep
+from maltu.models.bundle import DEFAULT_BUNDLE
+from tests.bot.telegram.bot_api import refusal
+from tests.bot.telegram.processes import FRIEND, agree_for, free_port, open_store, outcomes, stored
+
+WEBHOOK_SECRET = "a-secret-for-the-webhook"
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(sender, "_LONGEST_BACKOFF", 0.01)
+    monkeypatch.setattr(upkeep, "_WATCH_SECONDS", 0.02)
+
+
+def refuse(api, method, times, *reason, chat=None, **parameters):
+    """Returns the times of the refusals."""
+    refused = []
+
+    async def interfere(called, given):
+        if called == method and len(refused) < times and chat in (None, given.get("chat_id")):
+            refused.append(time.monotonic())
+            return refusal(*reason, **parameters)
+        return None
+
+    api.interfere = interfere
+    return refused
+
+
+async def test_a_429_is_waited_out(api, serving):
+    refused = refuse(api, "sendMessage", 1, 429, "Too Many Requests", retry_after=1)
+    async with serving():
+        assert (await api.ask(1, "안녕"))["at"] >= refused[0] + 1
+
+
+@pytest.mark.parametrize(
+    ("method", "status"), [("sendMessage", 502), ("getUpdates", 502), ("getUpdates", 409)], ids=str
+)
+async def test_an_outage_loses_nothing(api, serving, method, status):
+    refused = refuse(api, method, 20, status, "Try later")
+    async with serving():
+        await api.ask(1, "안녕")
+    assert (len(refused), len(api.sent[1])) == (20, 1)
+
+
+@pytest.mark.parametrize("status", [400, 403])
+async def test_a_refusal_for_good_is_not_retried(api, serving, status):
+    refused = refuse(api, "sendMessage", 99, status, "No")
+    async with serving() as service:
+        api.say(1, "안녕")
+        await api.until(lambda: outcomes(service, "undeliverable"))
+    assert len(refused) == 1
+
+
+async def test_a_reply_that_alone_keeps_failing_is_given_up(api, serving):
+    refuse(api, "sendMessage", 10**6, 500, "Internal Server Error", chat=1)
+    async with serving(flood_limit=0) as service, asyncio.timeout(20):
+        api.say(1, "안녕")
+        while not outcomes(service, "undeliverable"):
+            await api.ask(2, "안녕")
+
+
+@pytest.mark.parametrize("told_by", ["message", "error"])
+async def test_state_follows_a_migrated_group(api, serving, tmp_path, told_by):
+    async with serving() as service:
+        await api.agree(-5, sender=1)
+        if told_by == "message":
+            api.say(-5, sender=1, migrate_to_chat_id=-1005)
+            await api.until(lambda: outcomes(service, "migration"))
+        else:
+            refuse(api, "sendMessage", 1, 400, "Upgraded", migrate_to_chat_id=-1005)
+            api.say(-5, "레나야 안녕", sender=1)
+            await api.next_sent(-1005)
+    assert stored(api, tmp_path, -5, 1) is None
+    assert stored(api, tmp_path, -1005, 1).consented
+
+
+async def test_a_message_that_keeps_failing_is_set_aside_alone_and_unquoted(api, serving, tmp_path, caplog):
+    agree_for(api, [1], tmp_path)
+    for text in "안녕", "독버섯", "뭐 해":
+        api.say(1, text)
+    async with serving(burst_seconds=0.01) as service:
+        observe = service.pipeline.observe
+
+        def fragile(conversation, incoming):
+            observation = observe(conversation, incoming)
+            if incoming.text == "독버섯":
+                raise KeyError(incoming.text)
+            return observation
+
+        service.pipeline.observe = fragile
+        await api.until(lambda: len(api.sent[1]) == 3)
+    assert (outcomes(service, "answered"), outcomes(service, "set_aside")) == (2, 1)
+    assert stored(api, tmp_path, 1).relationship.session.messages == 2
+    assert "KeyError" in caplog.text
+    assert "독버섯" not in caplog.text
+
+
+@pytest.mark.parametrize(("attempts", "outcome"), [(4, "answered"), (5, "set_aside")])
+async def test_an_update_that_kept_killing_the_process_is_set_aside(api, serving, tmp_path, attempts, outcome):
+    refused = refuse(api, "sendMessage", 10**6, 502, "Bad Gateway")
+    async with serving(drain_seconds=0):
+        api.say(1, "안녕")
+        await api.until(lambda: refused)
+    with open_store(tmp_path) as store, store.database.engine.begin() as connection:
+        connection.execute(sql.update(inbox).values(attempts=attempts))
+    api.interfere = None
+    async with serving() as service:
+        await api.next_sent(1)
+    assert outcomes(service, outcome) == 1
+
+
+async def test_a_damaged_record_is_not_overwritten_but_can_be_forgotten(api, serving, tmp_path):
+    agree_for(api, [1], tmp_path)
+    with open_store(tmp_path) as store, store.database.engine.begin() as connection:
+        connection.execute(sql.update(records).values(body=b"\x01damaged"))
+    async with serving():
+        assert "처리하지 못했" in (await api.ask(1, "/start"))["text"]
+        api.press(await api.ask(1, "/forget"))
+        await api.next_sent(1)
+    assert stored(api, tmp_path, 1) is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "cure"),
+    [
+        ({"telegram_token": None}, "@BotFather"),
+        ({"telegram_token": "my token"}, "does not look like"),
+        ({"telegram_token": "1:wrong"}, "rejected the token"),
+        ({"telegram_url": "telegram"}, "not a web address"),
+        ({"webhook_url": "https://127.0.0.1/"}, "MALTU_WEBHOOK_SECRET"),
+        ({"allowed": "@me"}, "MALTU_ALLOWED"),
+    ],
+)
+async def test_a_bad_setting_gets_one_sentence(serving, settings, cure):
+    with pytest.raises(MaltuError, match=cure):
+        async with serving(**settings):
+            pass
+
+
+async def test_the_webhook_takes_only_sound_updates_with_the_secret_and_each_once(api, serving):
+    port, metrics_port = free_port(), free_port()
+    url, update = f"http://127.0.0.1:{port}/", api.say(1, "안녕")
+    hook = {"webhook_url": url, "webhook_secret": WEBHOOK_SECRET, "webhook_port": port, "metrics_port": metrics_port}
+    async with serving(**hook) as service, aiohttp.ClientSession() as session:
+
+        async def post(secret, **body):
+            headers = {"X-Telegram-Bot-Api-Secret-Token": secret} if secret else {}
+            async with session.post(url, headers=headers, **body) as response:
+                return response.status
+
+        await api.until(lambda: api.calls["setWebhook"])
+        assert [await post(secret, json=update) for secret in (None, "wrong", "비밀")] == [403] * 3
+        assert [await post(WEBHOOK_SECRET, data=body) for body in ("{", "[]", '{"update_id": "1"}')] == [400] * 3
+        assert [await post(WEBHOOK_SECRET, json=update) for _ in range(2)] == [200] * 2
+        await api.until(lambda: outcomes(service, "answered"))
+        assert (await session.get(f"{url}healthz")).status == 200
+        assert (await session.get(f"{url}metrics")).status != 200
+        metrics = await (await session.get(f"http://127.0.0.1:{metrics_port}/metrics")).text()
+    assert 'maltu_updates_total{outcome="answered"} 1.0' in metrics
+    assert api.calls["setWebhook"][0]["secret_token"] == WEBHOOK_SECRET
+    assert len(api.sent[1]) == 1
+
+
+async def test_a_replaced_bundle_is_loaded_and_a_bad_one_is_not(api, serving, tmp_path):
+    model = tmp_path / "model.maltu"
+    shutil.copy(DEFAULT_BUNDLE, model)
+    agree_for(api, [1], tmp_path)
+    async with serving(model=model) as service:
+        reader, registry = service.pipeline.relationship, service.metrics.registry
+        first = reader.bundle
+        for text in FRIEND:
+            await api.ask(1, text)
+        model.write_text("not a bundle")
+        await api.until(lambda: registry.get_sample_value("maltu_model_reloads_total", {"outcome": "refused"}))
+        assert reader.bundle is first
+        shutil.copy(DEFAULT_BUNDLE, model)
+        await api.until(lambda: reader.bundle is not first)
+        await api.ask(1, "떡볶이")
+    assert stored(api, tmp_path, 1).register.register == "casual"

@@ -1,0 +1,197 @@
+"""The plugin inside a real application."""
+
+import asyncio
+from contextlib import asynccontextmanager, closing
+from types import SimpleNamespace
+
+import pytest
+from telegram import InputMediaPhoto, MessageEntity, Update
+from telegram.ext import Application, BaseRateLimiter, Defaults, TypeHandler
+
+from maltu import Maltu, MaltuError
+from maltu.bot.telegram import outgoing
+from maltu.settings import Settings
+from tests.bot.telegram.bot_api import BotApi, refusal
+from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY, stored
+
+FORMAL, CASUAL = "주문이 접수되었습니다.", "주문이 접수되었어."
+GROUP = -100
+
+
+@pytest.fixture
+def hosting(api, tmp_path):
+    @asynccontextmanager
+    async def host(configure=lambda builder: builder, api=api, consent="host", **options):
+        with closing(Maltu(Settings(home=tmp_path, secret_key=SECRET_KEY), consent=consent, **options)) as maltu:
+            app = maltu.attach(configure(Application.builder().token(api.token).base_url(f"{api.url}/bot")))
+            readings = []
+
+            async def answer(update, _):
+                readings.append(maltu.reading(update))
+                if update.message:
+                    await update.message.reply_text(FORMAL)
+
+            async def feed(update):
+                await app.process_update(Update.de_json(update, app.bot))
+
+            async def say(chat, *texts, sender=None):
+                for text in texts:
+                    await feed(api.say(chat, text, sender))
+                return api.sent[chat][-1]
+
+            app.add_handler(TypeHandler(Update, answer, block=True))
+            async with app:
+                yield SimpleNamespace(maltu=maltu, bot=app.bot, readings=readings, feed=feed, say=say)
+
+    return host
+
+
+async def test_a_friend_is_restyled_and_a_client_or_a_stranger_is_not(hosting):
+    async with hosting() as host:
+        assert (await host.say(1, *FRIEND))["text"] == CASUAL
+        assert host.readings[-1].register == "casual"
+        assert [(await host.say(2, text))["text"] for text in CLIENT] == [FORMAL] * 4
+        assert (await host.bot.send_message(3, FORMAL)).text == FORMAL
+        assert (await host.bot.send_message(2, CASUAL)).text == FORMAL
+    async with hosting() as restarted:
+        assert (await restarted.bot.send_message(1, FORMAL)).text == CASUAL
+
+
+async def test_edits_captions_albums_and_entities_are_restyled(api, hosting):
+    async with hosting() as host:
+        await host.say(1, *FRIEND)
+        photo = InputMediaPhoto("file-id", caption=FORMAL)
+        await host.bot.edit_message_text(FORMAL, 1, 5)
+        await host.bot.send_photo(1, "file-id", caption=FORMAL)
+        await host.bot.send_media_group(1, [photo, photo])
+        await host.bot.send_message(1, f"{FORMAL} 7번", entities=[MessageEntity("bold", len(FORMAL) + 1, 2)])
+    edit, single, album, styled = api.sent[1][-4:]
+    assert [edit["text"], single["caption"], *(item["caption"] for item in album["media"])] == [CASUAL] * 4
+    assert photo.caption == FORMAL
+    assert styled["entities"] == [{"type": "bold", "offset": len(CASUAL) + 1, "length": 2}]
+
+
+async def test_one_message_can_be_exempted_and_observing_changes_none(hosting):
+    async with hosting() as host:
+        await host.say(1, *FRIEND)
+        with host.maltu.verbatim():
+            assert (await host.bot.send_message(1, FORMAL)).text == FORMAL
+        assert (await host.bot.send_message(1, FORMAL)).text == CASUAL
+    async with hosting(observe_only=True) as host:
+        assert (await host.say(1, FRIEND[0]))["text"] == FORMAL
+        assert host.readings[-1].register == "casual"
+
+
+async def test_the_hosts_limiter_and_defaults_keep_working(api, hosting):
+    events = []
+
+    class Limiter(BaseRateLimiter):
+        async def initialize(self):
+            events.append("started")
+
+        async def shutdown(self):
+            events.append("stopped")
+
+        async def process_request(self, callback, args, kwargs, endpoint, data, rate_limit_args):
+            events.append((data.get("text"), rate_limit_args))
+            return await callback(*args, **kwargs)
+
+    defaults = Defaults(parse_mode="MarkdownV2", block=False)
+    async with hosting(lambda builder: builder.rate_limiter(Limiter()).defaults(defaults)) as host:
+        assert (await host.say(1, *FRIEND))["parse_mode"] == "MarkdownV2"
+        assert "parse_mode" not in await host.say(1, "/maltu")
+        await host.bot.send_message(1, r"보냈습니다\.", rate_limit_args=3)
+    assert (events[0], events[-1]) == ("started", "stopped")
+    assert (r"보냈어\.", 3) in events
+
+
+async def test_a_fault_in_maltu_lets_the_message_through(api, hosting, monkeypatch, caplog):
+    def broken(*given):
+        raise RuntimeError(given)
+
+    async with hosting() as host:
+        await host.say(1, *FRIEND)
+        monkeypatch.setattr(outgoing, "restyle_entities", broken)
+        monkeypatch.setattr("maltu.bot.pipeline.Pipeline.observe", broken)
+        assert (await host.say(1, "비밀 얘기"))["text"] == FORMAL
+    assert host.readings[-1] is None
+    assert caplog.text.count("RuntimeError\n") == 2
+    assert "비밀" not in caplog.text
+
+
+async def test_the_original_is_sent_if_telegram_cannot_parse_the_restyled_text(api, hosting):
+    async def fussy(method, parameters):
+        return refusal(400, "Bad Request: can't parse entities") if parameters.get("text") == CASUAL else None
+
+    async with hosting() as host:
+        await host.say(1, *FRIEND)
+        api.interfere = fussy
+        assert (await host.bot.send_message(1, FORMAL)).text == FORMAL
+
+
+async def test_a_user_is_asked_once_and_can_agree_and_withdraw(api, hosting, tmp_path):
+    async with hosting(consent="ask") as host:
+        await host.say(1, *FRIEND)
+        [question] = [message for message in api.sent[1] if "reply_markup" in message]
+        assert host.readings == [None] * 4
+        assert stored(api, tmp_path, 1).relationship.time is None
+
+        await host.feed(api.press(question))
+        assert len(host.readings) == 4
+        assert (await host.say(1, *FRIEND))["text"] == CASUAL
+        await host.feed(api.press(await host.say(1, "/maltu register")))
+        assert (await host.say(1, FRIEND[0]))["text"] == FORMAL
+
+        await host.say(1, "/maltu off")
+        before = len(api.sent[1])
+        await host.say(1, FRIEND[0])
+    assert (len(api.sent[1]), host.readings[-1]) == (before + 1, None)
+    assert stored(api, tmp_path, 1).relationship.time is None
+
+
+async def test_opting_out_holds_where_the_host_has_asked(hosting):
+    async with hosting() as host:
+        await host.say(1, *FRIEND, "/maltu off")
+        assert (await host.say(1, *FRIEND))["text"] == FORMAL
+    assert host.readings[-1] is None
+
+
+async def test_commands_edits_and_presses_reach_the_host_with_a_reading_and_do_not_count(api, hosting, tmp_path):
+    theirs = {"chat_id": 1, "text": "메뉴", "reply_markup": {"inline_keyboard": [[{"callback_data": "order:1"}]]}}
+    async with hosting() as host:
+        await host.say(1, *FRIEND, "/start")
+        await host.feed(api.push(edited_message=api.message(1, "고쳤어")))
+        await host.feed(api.press(theirs))
+    assert [reading.register for reading in host.readings[4:]] == ["casual"] * 3
+    assert stored(api, tmp_path, 1).relationship.session.messages == 4
+
+
+async def test_in_a_group_a_reply_follows_the_member_it_quotes(api, hosting):
+    async with hosting() as host:
+        await host.say(2, *FRIEND)
+        to_friend = await host.say(GROUP, *FRIEND, sender=1)
+        assert to_friend["text"] == CASUAL
+        assert (await host.say(GROUP, "떡볶이", sender=2))["text"] == FORMAL
+        assert (await host.bot.send_message(GROUP, FORMAL)).text == FORMAL
+        assert (await host.bot.edit_message_text(FORMAL, GROUP, to_friend["as"]["message_id"])).text == CASUAL
+        assert "%" not in (await host.say(GROUP, "/maltu why", sender=1))["text"]
+
+
+async def test_concurrent_updates_are_all_counted(api, hosting, tmp_path):
+    async with hosting() as host:
+        await asyncio.gather(*(host.say(1, text) for text in FRIEND * 3))
+    assert stored(api, tmp_path, 1).relationship.session.messages == 12
+
+
+async def test_two_bots_in_one_process_share_no_state(hosting):
+    async with BotApi(bot=99) as other_api, hosting() as host, hosting(api=other_api) as other:
+        await host.say(1, *FRIEND)
+        assert (await other.say(1, "떡볶이"))["text"] == FORMAL
+
+
+def test_wrong_wiring_fails_at_once(tmp_path):
+    settings = Settings(home=tmp_path, secret_key=SECRET_KEY)
+    with pytest.raises(MaltuError, match='"ask" or "host"'):
+        Maltu(settings, consent="yes")
+    with closing(Maltu(settings)) as maltu, pytest.raises(MaltuError, match="the builder itself"):
+        maltu.attach(Application.builder().token("1:a").build())
