@@ -141,6 +141,8 @@ class Draft:
                 return sentence.topic_word
             case "thing":
                 return sentence.topic_word if "topic" in traits and "direct" not in traits else sentence.thing
+            case "subject":
+                return sentence.subject or self._value("thing")
             case "who":
                 return sentence.who
             case "name":

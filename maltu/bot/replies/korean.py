@@ -38,7 +38,7 @@ _ASKING_ENDINGS = frozenset(
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데"})
 _MUSING_ENDINGS = frozenset({"ᆯ걸", "을걸", "는걸", "ᆫ걸", "ᆯ껄", "을껄", "는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
-_QUOTES_THE_BOT = re.compile("[너니네]가 (?:말|얘기|이야기|추천|알려)")
+_QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
 
@@ -50,6 +50,8 @@ def _is_final(morphemes: list[Morpheme], position: int) -> bool:
         return False
     if before.tag == "EF" or before.form == "요":
         return before.tag[0] in "EJ" and form not in ("하", "생각", "고민", "싶")
+    if before.form == "니" and morphemes[position - 2].form in ("보", "다", "라"):  # 해 보니, 좋다니
+        return False
     if before.tag != "EC" or before.form not in _OFTEN_FINAL or form in ("못", "않", "말", "하"):
         return False
     return tag[:2] not in ("VV", "VX") or morphemes[position - 2].form in ("좋아하", "싶", "같", "이", "었")
@@ -60,6 +62,9 @@ def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
     for position, (_, tag, _, _) in enumerate(morphemes):
         if tag in _MARKS:
             marked = has_words and (tag != "SW" or marked or morphemes[position - 1].tag[0] in "EIJ")
+            continue
+        if tag == "SP" and morphemes[position - 1].tag[0] == "E" and morphemes[position - 1].form in _OFTEN_FINAL:
+            marked = True
             continue
         if marked or (has_words and morphemes[position - 1].tag[0] in "EJ" and _is_final(morphemes, position)):
             spans.append((start, position))
@@ -91,7 +96,7 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         "wh" in traits and text.count(" ") < 3 and text.endswith(("뭐야", "뭐게", "뭐지"))
     ):
         return True
-    if "?" in text:
+    if "?" in text or ("wh" in traits and ending == "길래"):
         musing = ending in _MUSING_ENDINGS or (not ending and text.count(" ") > 2)  # 맛있겠는걸? 한 세 번 정도?
         return not (musing and traits.isdisjoint(("wh", "you")))
     if (
@@ -99,7 +104,7 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         and (ending in _WH_ENDINGS or "favour" in traits)
         and traits.isdisjoint(("me", "unsure", "seems"))
     ):
-        return "you" in traits or text.count(" ") < _LONGEST_UNMARKED_QUESTION
+        return "you" in traits or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith("."))
     asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
     return "you" in traits and "me" not in traits and ending in ("어", "어요") and asks_about
 
@@ -119,8 +124,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     if _is_question(text, traits, clause.ending if clause else ""):
         traits.add("question")
     else:
-        traits -= _WH
-        traits.discard("wh")
+        traits -= _WH | {"wh"}
     if "you" in traits and "question" not in traits and _QUOTES_THE_BOT.search(text):
         traits.discard("you")
     if "realising" in traits and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):

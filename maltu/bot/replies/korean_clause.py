@@ -10,6 +10,7 @@ from maltu.language.types import Analysis, Morpheme, Register
 
 _LONGEST_ECHO = 8  # words
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
+_HOBBY_IS = re.compile("취미 [는가]|취미$")
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 _SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
@@ -25,9 +26,10 @@ _ENDINGS_SAID_BACK = {
     "agreed": {"formal": "습니다", "polite": "죠", "casual": "지"},
 }
 _EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
+_YOU = frozenset({"너", "니", "네", "당신"})
 _LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
 _NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래"})
-_HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘"})
+_HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 
 _GRAMMAR = read_table(data_file(__file__, "ko/grammar.tsv"))
@@ -79,7 +81,7 @@ def _is_past(morphemes: list[Morpheme], position: int) -> bool:
     if following[:1] == ["시"]:
         del following[0]
     acts = morphemes[position].tag[:2] == "VV" or morphemes[position].tag == "XSV" or morphemes[position].form == "보"
-    return following[:1] == ["었"] or (acts and following[:1] in (["ᆫ"], ["은"]) and following[1:] != ["적"])
+    return following[:1] in (["었"], ["었었"]) or (acts and following[:1] in (["ᆫ"], ["은"]) and following[1:] != ["적"])
 
 
 def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
@@ -107,10 +109,10 @@ def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | No
         taste = "like" if "me" in traits or "you" in traits or marked else None
     elif stem == "이" and forms[core - 1] in ("별로", "질색"):
         taste = "dislike"
-    elif stem == "이" and "취미" in forms[max(0, core - 8) : core]:
+    elif stem == "이" and _HOBBY_IS.search(" ".join(forms[max(0, core - 8) : core])):
         taste = "like"
     if taste and "negated" in traits:
-        return "dislike" if taste == "like" else None
+        return "dislike" if taste == "like" and (stem != "좋" or "me" in traits) else None
     return taste
 
 
@@ -120,6 +122,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     final = next((position for position in range(end - 1, start - 1, -1) if _is_stem(morphemes[position])), None)
     if final is None:
         return None
+    if final - 2 > start and forms[final - 1 : final + 1] == ["말", "이"] and morphemes[final - 2].tag[:2] == "EC":
+        return read_clause(analysis, start, final - 1, traits)  # 비싸지만 말이야
     tail = [morpheme for morpheme in morphemes[final + 1 : end] if morpheme.tag[0] in "EN"]
     if tail and tail[-1].form == "중":
         traits.add("ongoing")
@@ -136,7 +140,7 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         core = leaning[0]
         traits.add(leaning[1])
     chain = forms[core + 1 : end]
-    if _is_past(morphemes, core) or "었" in chain:
+    if _is_past(morphemes, core) or not {"었", "었었"}.isdisjoint(chain):
         traits.add("past")
     if "겠" in chain and forms[core] not in ("모르", "알"):
         intends = ending == "습니다" and (morphemes[core].tag[:2] == "VV" or morphemes[core].tag == "XSV")
@@ -153,6 +157,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("unsure")
     else:
         traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
+    if stem in _HAPPENINGS:
+        traits.add("happening")
     if stem in _EXPERIENCES or "try" in traits:
         traits.add("experience")
     if taste := _taste(forms, core, stem, traits):
@@ -165,10 +171,12 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
     morphemes = analysis.morphemes
     while start < position and morphemes[start].tag in ("IC", "MAJ", "SP", "SW", "SF", "SO"):
         start += 1
-    if any(m.tag == "NP" and m.form in ("너", "니", "네", "당신") for m in morphemes[start:position]):
+    if morphemes[start].tag == "NP" and morphemes[start].form in _YOU and morphemes[start + 1].tag != "JKB":
+        start = min(position, start + 1 + (morphemes[start + 1].tag[0] == "J"))
+    if any(morpheme.tag == "NP" and morpheme.form in _YOU for morpheme in morphemes[start:position]):
         return None
     *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
-    words = [word for word in words if word and word not in fillers]
+    words = [word for word in words if word and word.rstrip(",") not in fillers]
     text = " ".join([*words, attached])
     if len(words) >= _LONGEST_ECHO or len(text) > 5 * _LONGEST_ECHO or not _PLAIN_WORDS.fullmatch(text):
         return None
@@ -213,7 +221,9 @@ def reword(
     stem, tag, _, _ = analysis.morphemes[position]
     if form == "verb":
         stem = analysis.forms[position - 1] + stem if tag in _SUFFIXES else stem
-        return stem if "action" in traits and stem not in _NEVER_SAID_BACK else None
+        return stem if "action" in traits and stem not in _NEVER_SAID_BACK | _HAPPENINGS else None
+    if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
+        return None
     before = _words_before(analysis, clause.start, position, fillers)
     if before is None or not (before or ("question" in traits and len(stem) > 1)):
         return None

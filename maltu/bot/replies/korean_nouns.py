@@ -69,12 +69,14 @@ def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], 
     """Prefer what the sentence is about to what it mentions in passing, a thing to a kind, and the later."""
     candidates = []
     ends_with_a_thing = any(phrase.start >= sentence.main_clause for phrase in phrases) and bool(sentence.thing)
-    for start, end, after in phrases:
+    for start, whole_end, after in phrases:
+        end = whole_end
         for last in range(end, max(start, end - _LONGEST_NAME), -1):
             if named := _named(analysis, start, last, script):
                 topic, first = named
                 rest = analysis.forms[last:end]
-                heads = not rest or script.words["vague"].issuperset(rest)
+                modifies = end < whole_end and topic.kind not in script.words["pleasures"]  # 일본 소설
+                heads = script.words["vague"].issuperset(rest) and not modifies
                 central = heads and after.form not in _BACKGROUND
                 central = central and (start >= sentence.main_clause or not ends_with_a_thing)
                 candidates.append((central, not topic.general, last, first, topic))
@@ -105,6 +107,8 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
             # 그 영화는 봤어: with such a verb, 은 and 는 mark the object.
             if start >= sentence.main_clause and (after.tag == "JKS" or "experience" not in sentence.traits):
                 sentence.traits.add("subject")
+        if after.form in ("에", "에서") and forms[end - 1] not in vague:
+            sentence.traits.add("located")
         while start < end and forms[start] in vague:
             start += 1
         while start < end and forms[end - 1] in vague:
@@ -115,6 +119,8 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
         if after.tag == "XSV" and (sentence.thing or thing not in script.topics):
             continue
         if len(thing) <= LONGEST_THING and (len(thing) > 1 or thing in script.topics):
+            if not sentence.subject and (after.form in _SUBJECT_MARKS or morphemes[end - 1].tag == "NNP"):
+                sentence.subject = thing
             gap = morphemes[end : clause.core] if clause and end <= clause.core else None
             adjoins = gap is not None and all(morpheme.tag in _BETWEEN_OBJECT_AND_VERB for morpheme in gap)
             if direct and {"wh", "copula"} <= sentence.traits:

@@ -17,6 +17,7 @@ class Sentence:
     text: str
     traits: set[str]  # what the conditions of situations and lines test
     thing: str = ""  # what it is about, in the user's words
+    subject: str = ""  # its subject or the first name in it
     who: str = ""  # a third person who is its subject
     topic: Topic | None = None
     topic_word: str = ""

@@ -23,19 +23,29 @@ class Match(NamedTuple):
     by_words: bool
 
 
+def _last_word(sentences: list[Sentence]) -> Sentence:
+    """The last sentence with something in it, or a real question that only an afterthought follows."""
+    full = [sentence for sentence in sentences if "hollow" not in sentence.traits] or sentences
+    if len(full) > 1 and full[-1].traits.isdisjoint(("question", "like", "want")):
+        before = full[-2]
+        if "question" in before.traits and before.text.count(" ") > 1 and "quoting" not in before.traits:
+            return before
+    return full[-1]
+
+
 def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     if not analysis.morphemes:
         return [Sentence(0, 0, "", {"hollow", "short"})]
     read = korean.sentences if analysis.language == "ko" else english.sentences
     sentences = read(analysis, script)
     has_tastes = any("like" in sentence.traits or "dislike" in sentence.traits for sentence in sentences)
-    next((s for s in reversed(sentences) if "hollow" not in s.traits), sentences[-1]).traits.add("last")
+    _last_word(sentences).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
         if sentence.text.count(" ") < _SHORT:
             traits.add("short")
         if not script.words["unsaid"].isdisjoint(analysis.forms[sentence.start : sentence.end]):
-            sentence.thing, sentence.reword = "", None
+            sentence.thing, sentence.subject, sentence.reword = "", "", None
             traits.add("coarse")
         if sentence.who:
             traits.add("other")
