@@ -18,10 +18,10 @@ _CONTENT = frozenset({"NNG", "NNP", "SL", "VV", "VA", "XR", "VV-I", "VA-I", "VV-
 _WORD_TRAITS = {
     **dict.fromkeys(("나", "저", "내", "제"), "me"),
     **dict.fromkeys(("너", "니", "네", "당신", "너네", "너희", "넌", "그쪽"), "you"),
-    **dict.fromkeys(("뭐", "무엇", "머", "뭘", "모"), "what"),
+    **dict.fromkeys(("뭐", "뭐하", "무엇", "머", "뭘", "모"), "what"),
     **dict.fromkeys(("어떤", "무슨", "어느", "뭔"), "which"),
     **dict.fromkeys(("얼마", "얼마나", "몇", "며칠"), "amount"),
-    **dict.fromkeys(("어떻", "어떡하", "어떠", "어쩌"), "how"),
+    **dict.fromkeys(("어떻", "어떻게", "어떡하", "어떠", "어쩌"), "how"),
     "어디": "where",
     "누구": "who",
     "언제": "when",
@@ -39,6 +39,7 @@ _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "
 _MUSING_ENDINGS = frozenset({"ᆯ걸", "을걸", "는걸", "ᆫ걸", "ᆯ껄", "을껄", "는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
+_MY_FAVOURITE = re.compile(r"좋아하는 (?:\S{1,8}[은는]|건) \S")
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
 
@@ -82,7 +83,7 @@ def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
             if trait in _WH:
                 if _INDEFINITE.isdisjoint(following) and (tag != "IC" or position + 2 >= end):
                     traits.update((trait, "wh"))
-            elif trait == "together" or tag == "NP":
+            elif (trait == "together" or tag == "NP") and following != ["도", "그래"]:
                 if following[:1] in (["랑"], ["와"], ["하고"], ["한테"], ["에게"], ["보다"], ["처럼"]):
                     trait = f"with_{trait}"
                 traits.add(trait)
@@ -127,6 +128,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
         traits -= _WH | {"wh"}
     if "you" in traits and "question" not in traits and _QUOTES_THE_BOT.search(text):
         traits.discard("you")
+    if "question" not in traits and not traits.isdisjoint(("fragment", "copula")) and _MY_FAVOURITE.search(text):
+        traits.update(("like", "direct"))
     if "realising" in traits and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]

@@ -28,7 +28,7 @@ _ENDINGS_SAID_BACK = {
 _EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _YOU = frozenset({"너", "니", "네", "당신"})
 _LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
-_NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래"})
+_NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸"})
 _HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 
@@ -81,7 +81,9 @@ def _is_past(morphemes: list[Morpheme], position: int) -> bool:
     if following[:1] == ["시"]:
         del following[0]
     acts = morphemes[position].tag[:2] == "VV" or morphemes[position].tag == "XSV" or morphemes[position].form == "보"
-    return following[:1] in (["었"], ["었었"]) or (acts and following[:1] in (["ᆫ"], ["은"]) and following[1:] != ["적"])
+    return following[:1] in (["었"], ["었었"], ["였"]) or (
+        acts and following[:1] in (["ᆫ"], ["은"]) and following[1:] != ["적"]
+    )
 
 
 def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
@@ -103,7 +105,8 @@ def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | No
     if not traits.isdisjoint(("want", "can", "will", "plan", "guess", "inviting")):
         return None
     taste = _TASTES.get(stem)
-    if stem == "좋" and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay", "trailing")):
+    aside = "trailing" in traits and "me" not in traits
+    if stem == "좋" and not aside and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay")):
         before = forms[max(0, core - 3) : core]
         marked = not {"이", "가", "제일", "가장", "것"}.isdisjoint(before) and "어서" not in before
         taste = "like" if "me" in traits or "you" in traits or marked else None
@@ -151,6 +154,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("negated")
     tag = morphemes[core].tag
     stem = forms[core - 1] + forms[core] if tag in _SUFFIXES else forms[core]
+    if stem in ("좋", "싫") and chain[:2] == ["어", "하"]:  # Kiwi sometimes splits 좋아하다
+        stem, tag = conjugate(stem, tag, "어") + "하", "VV"
     if stem in ("있", "없"):
         traits.add("exists" if stem == "있" else "lacks")
     elif stem == "모르":
@@ -173,6 +178,8 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
         start += 1
     if morphemes[start].tag == "NP" and morphemes[start].form in _YOU and morphemes[start + 1].tag != "JKB":
         start = min(position, start + 1 + (morphemes[start + 1].tag[0] == "J"))
+    if morphemes[start].tag[0] in "JE" or morphemes[start].tag == "VCP":
+        return None  # a stray full stop has cut the clause
     if any(morpheme.tag == "NP" and morpheme.form in _YOU for morpheme in morphemes[start:position]):
         return None
     *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
@@ -224,6 +231,12 @@ def reword(
         return stem if "action" in traits and stem not in _NEVER_SAID_BACK | _HAPPENINGS else None
     if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
         return None
+    if (
+        position == clause.core != clause.last
+        and "reversed" in traits
+        and traits.isdisjoint(("question", "ever", "try"))
+    ):
+        return None
     before = _words_before(analysis, clause.start, position, fillers)
     if before is None or not (before or ("question" in traits and len(stem) > 1)):
         return None
@@ -243,5 +256,5 @@ def reword(
         return before + _noticed(analysis, clause, traits, register)
     if form == "agreed":
         return before + conjugate(conjugate(stem, tag, "었") if past else stem, tag, _ENDINGS_SAID_BACK[form][register])
-    ending = {"stem": "", "linked": "어", "will": "을", "doing": "는", "provided": "으면"}[form]
+    ending = {"stem": "", "linked": "어", "will": "을", "doing": "는", "done": "은", "provided": "으면"}[form]
     return before + (conjugate(stem, tag, ending) if ending else stem)

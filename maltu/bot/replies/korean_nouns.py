@@ -95,6 +95,11 @@ def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], 
             sentence.set_topic(implied, f"{form}기")
 
 
+def _is_had_or_liked(traits: set[str]) -> bool:
+    """In 동생이 있어 and 동생이 좋아, the sentence is still about the user."""
+    return "exists" in traits or "lacks" in traits or {"like", "quality"} <= traits
+
+
 def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, script: Script) -> None:
     """Set the sentence's topic, its subject, and its thing: the noun phrase nearest the predicate."""
     morphemes, forms, vague = analysis.morphemes, analysis.forms, script.words["vague"]
@@ -102,7 +107,7 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
     direct = False
     for start, end, after in phrases:
         if after.tag[0] == "J" and after.form in _SUBJECT_MARKS:
-            if forms[end - 1] in script.words["people"] and sentence.traits.isdisjoint(("exists", "lacks", "like")):
+            if forms[end - 1] in script.words["people"] and not _is_had_or_liked(sentence.traits):
                 sentence.who = forms[end - 1]
             # 그 영화는 봤어: with such a verb, 은 and 는 mark the object.
             if start >= sentence.main_clause and (after.tag == "JKS" or "experience" not in sentence.traits):

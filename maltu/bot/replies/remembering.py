@@ -122,7 +122,8 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
             setattr(memory, fact, next(filter(None, match.groups())))
             return fact
     if "item" in traits and traits.isdisjoint(("want", "plan", "will", "wondering", "can", "seems", "hearsay")):
-        if "job" in traits and ("me" in traits or "short" in traits) and not script.words["being"].isdisjoint(forms):
+        of_self = "me" in traits or {"short", "plain"} <= traits
+        if "job" in traits and of_self and "quality" not in traits and not script.words["being"].isdisjoint(forms[-6:]):
             memory.job = sentence.topic_word
             return "job"
         if ("place" in traits or "abroad" in traits) and not script.words["living"].isdisjoint(forms):

@@ -50,7 +50,7 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
         if sentence.who:
             traits.add("other")
         if sentence.thing:
-            traits.add("thing")
+            traits.update(("thing", "exact") if sentence.thing == sentence.topic_word else ("thing",))
         if len(sentences) == 1:
             traits.add("alone")
         if has_tastes:
@@ -82,6 +82,8 @@ def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hi
     if situation.loose:
         return True
     within = not hit.value.has_negator and not NEGATORS.isdisjoint(analysis.forms[hit.start : hit.end])  # 배 안 고파
+    after = analysis.morphemes[hit.end : hit.end + 1]
+    within |= analysis.morphemes[hit.end - 1].tag == "NNG" and [m.form for m in after] == ["안"]  # 감기 안 걸렸어
     negated = within or is_negated(analysis, hit.start, hit.end)
     return negated == situation.negated and _is_asserted(analysis, sentence, hit.start, hit.end)
 

@@ -26,7 +26,15 @@ _ONLY_THE_ENDING_IS_POLITE = re.compile(
     r"(?P<words>.*(?:죠|[어아해워려라와네]요))(?P<mark>[.!?])"
 )
 _NOUN_STAND_INS = ("수박", "연필", "목련")
-_VERB_STAND_INS = {"stem": "닦", "verb": "씻", "linked": "닦아", "will": "닦을", "doing": "닦는", "provided": "닦으면"}
+_VERB_STAND_INS = {
+    "stem": "닦",
+    "verb": "씻",
+    "linked": "닦아",
+    "will": "닦을",
+    "doing": "닦는",
+    "done": "닦은",
+    "provided": "닦으면",
+}
 _WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "{crisis_lines}", "<")  # these arrive in the right register
 
 
