@@ -32,9 +32,8 @@ def read_answers(path: Path) -> list[Entry]:
     """A cell may hold several wordings of its question, separated by `|` or by line breaks."""
     entries = []
     for line, cells in read_rows(path, _COLUMNS):
-        questions = [
-            wording.strip() for wording in cells["question"].replace("|", "\n").splitlines() if wording.strip()
-        ]
+        wordings = cells["question"].replace("|", "\n").splitlines()
+        questions = [" ".join(wording.split()) for wording in wordings if wording.strip()]
         if not questions or not cells["answer"]:
             raise MaltuError(f"Line {line} of {path} lacks its question or its answer; fill it in or delete the row.")
         if max(map(len, questions)) > LONGEST_QUESTION or len(cells["answer"]) > LONGEST_ANSWER:

@@ -13,6 +13,7 @@ REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
 _CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided"})
+_OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
 _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so better repeated than withheld
 
 
@@ -108,7 +109,7 @@ class Draft:
         return (common and self._choose(common, again=not optional)) or ("" if optional else None)
 
     def _sources(self, name: str) -> list[Lines]:
-        topic, word = self.sentence.topic, self.sentence.topic_word
+        topic = self.sentence.topic
         if topic is None and name in _ANSWERS and not self.sentence.thing:
             recent = self.state.turns - self.state.topic_turn <= (0 if name == "advice" else _TOPIC_TURNS)
             topic = self.script.topic_of(self.state.topic) if recent else None
@@ -116,6 +117,8 @@ class Draft:
         denied = "negated" in traits and traits.isdisjoint(("ever", "try", "question"))
         if topic is None or (name not in _ANSWERS and (denied or "topic" not in traits)):
             return []
+        if name == "like" and topic is self.sentence.topic and not topic.general and name not in topic.own:
+            return []  # asked for a favourite beer, a favourite tea is no answer
         if name == "like":
             likes = self.persona.likes[self.script.language]
             own = [like for like in likes if (known := self.script.topic_of(like)) and known.kind == topic.kind]
@@ -125,8 +128,13 @@ class Draft:
         if name == "recommend" and "like" in topic.own:
             return [{name: topic.own["like"]}]
         if name == "ask" and topic.general:
-            wanted = not self.sentence.traits.isdisjoint(("like", "question", "fragment", "me"))
-            return [{name: topic.shared.get("open", [])}] if wanted and self.sentence.thing == word else []
+            if "exact" not in traits:
+                return []
+            if traits.isdisjoint(("question", "fragment")):
+                return [{name: self.script.common["ask_which"]}]
+            return [{name: topic.shared.get("open", [])}]
+        if name == "ask" and traits.isdisjoint(_OWN_INTEREST):
+            return [topic.own] if "subject" not in traits else []
         return [topic.own] if name == "remark" and topic.general else [topic.own, topic.shared]
 
     def _value(self, slot: str) -> str | None:

@@ -1,5 +1,6 @@
 """The rest of a reply: a remark, a warm word, a question, and the manner of the relationship."""
 
+import re
 from datetime import date
 
 from maltu.bot.replies.draft import Draft
@@ -11,8 +12,9 @@ MOST_QUESTIONS_IN_A_ROW = 2
 
 _NO_SMILING = frozenset({"stress", "depression", "tears", "gloomy", "negated", "lacks"})
 _TRIES_WITH_ONE_LINE = 12
+_CLOSING_QUESTION = re.compile(r"(?<=[.!]) [^.!?]+\?$")
 _STALE_EVENT_DAYS = 14
-_LONG_REPLY = {"ko": 60, "en": 130}  # characters, past which nothing optional is added
+_CHARACTERS_FOR_ONE_KOREAN = {"ko": 1.0, "en": 2.2}
 
 
 def _recall_event(draft: Draft) -> bool:
@@ -40,8 +42,10 @@ def develop(draft: Draft, situation: Situation | None) -> None:
     voice, state = draft.voice, draft.state
     lines, tone = (situation.lines, situation.tone) if situation else ({}, "plain")
 
+    room = voice.length * _CHARACTERS_FOR_ONE_KOREAN[draft.script.language]
+
     def has_room() -> bool:
-        return not draft.asks and sum(map(len, draft.parts)) < _LONG_REPLY[draft.script.language]
+        return not draft.asks and sum(map(len, draft.parts)) < room
 
     if has_room() and draft.chance(voice.remark_rate):
         draft.say(lines.get("add"))
@@ -49,6 +53,8 @@ def develop(draft: Draft, situation: Situation | None) -> None:
     if tone in ("sad", "glad") and heartfelt and has_room() and draft.chance(voice.warmth_rate):
         draft.say_common(f"warmth_{tone}")
     if draft.observation.offer_casual:
+        # A yes must answer the offer, so it takes the place of any other question.
+        draft.parts[-1] = _CLOSING_QUESTION.sub("", draft.parts[-1])
         draft.say_common("offer_casual", again=True)
     elif tone in ("plain", "glad") and not draft.asks and _recall_event(draft):
         return

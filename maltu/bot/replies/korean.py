@@ -36,7 +36,7 @@ _ASKING_ENDINGS = frozenset(
     {"니", "냐", "나요", "ᆫ가요", "은가요", "는가", "ᆸ니까", "습니까", "ᆯ까", "을까", "ᆯ까요", "을까요", "으니", "느냐"}
 )
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데"})
-_MUSING_ENDINGS = frozenset({"ᆯ걸", "을걸", "는걸", "ᆫ걸", "ᆯ껄", "을껄", "는데", "ᆫ데", "은데", "잖아", "거든"})
+_MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
 _MY_FAVOURITE = re.compile(r"좋아하는 (?:\S{1,8}[은는]|건) \S")
@@ -98,7 +98,8 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
     ):
         return True
     if "?" in text or ("wh" in traits and ending == "길래"):
-        musing = ending in _MUSING_ENDINGS or (not ending and text.count(" ") > 2)  # 맛있겠는걸? 한 세 번 정도?
+        # 맛있겠는걸? 한 세 번 정도?
+        musing = ending in _MUSING_ENDINGS or "걸?" in text or "껄?" in text or (not ending and text.count(" ") > 2)
         return not (musing and traits.isdisjoint(("wh", "you")))
     if (
         "wh" in traits

@@ -59,7 +59,7 @@ def _leans_on(morphemes: list[Morpheme], start: int, position: int) -> tuple[int
     verb, link = morphemes[position], position - 1
     while link > start and (morphemes[link].tag in _PARTICLES or morphemes[link].form in ("안", "못", "잘", "별로")):
         link -= 1
-    if link <= start:
+    if link <= start or verb.form == "지":  # 좋아지다 is a verb of its own
         return None
     form = morphemes[link].form
     trait = _LINKS.get((form, verb.form))

@@ -112,7 +112,7 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
             # 그 영화는 봤어: with such a verb, 은 and 는 mark the object.
             if start >= sentence.main_clause and (after.tag == "JKS" or "experience" not in sentence.traits):
                 sentence.traits.add("subject")
-        if after.form in ("에", "에서") and forms[end - 1] not in vague:
+        if after.form in ("에", "에서") and forms[end - 1] not in vague and "me" not in sentence.traits:
             sentence.traits.add("located")
         while start < end and forms[start] in vague:
             start += 1

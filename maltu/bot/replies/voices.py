@@ -17,6 +17,7 @@ class Voice(NamedTuple):
     warmth_rate: int
     emoticon_rate: int
     name_rate: int
+    length: int  # in Korean characters; past it, nothing optional is added
     title: str
     emoticons: dict[tuple[str, str], list[str]]  # by language and tone
 
@@ -24,6 +25,6 @@ class Voice(NamedTuple):
 @cache
 def voice_of(relationship: Relationship) -> Voice:
     row = next(row for row in read_table(data_file(__file__, "voices.tsv")) if row[0] == relationship)
-    questions, remarks, warmth, emoticons, names = map(int, row[1:6])
-    cells = {column: cell.split("|") for column, cell in zip(_EMOTICON_COLUMNS, row[7:], strict=False) if cell}
-    return Voice(questions, remarks, warmth, emoticons, names, row[6], cells)
+    questions, remarks, warmth, emoticons, names, length = map(int, row[1:7])
+    cells = {column: cell.split("|") for column, cell in zip(_EMOTICON_COLUMNS, row[8:], strict=False) if cell}
+    return Voice(questions, remarks, warmth, emoticons, names, length, row[7], cells)
