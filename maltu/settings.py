@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from maltu.errors import MaltuError
+from maltu.models.intent.limits import Limits
 
 
 class Settings(BaseSettings):
@@ -24,6 +25,8 @@ class Settings(BaseSettings):
     persona: Path | None = None
     answers: Path | None = None
     romance: bool = False
+    adaptation: bool = True
+    intent_limits: Limits = Limits()
 
     llm_url: str | None = None
     llm_model: str | None = None

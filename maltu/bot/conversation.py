@@ -7,6 +7,7 @@ from maltu.bot.register import RegisterState
 from maltu.bot.replies import TalkState
 from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
+from maltu.models.intent.reader import IntentState
 from maltu.models.reading import Relationship
 from maltu.models.relationship import RelationshipState
 
@@ -19,6 +20,7 @@ class Conversation:
     corrected_label: Relationship | None = None
     relationship: RelationshipState = field(default_factory=RelationshipState)
     register: RegisterState = field(default_factory=RegisterState)
+    intent: IntentState = field(default_factory=IntentState)
     talk: TalkState = field(default_factory=TalkState)
     safety: SafetyState = field(default_factory=SafetyState)
     model: ModelState = field(default_factory=ModelState)

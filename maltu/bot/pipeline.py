@@ -16,7 +16,8 @@ from maltu.language.crisis import shows_crisis
 from maltu.language.types import Analysis, Language
 from maltu.models.bundle import Bundle
 from maltu.models.evidence import maleness
-from maltu.models.reading import Emotions, Intent, Reading
+from maltu.models.intent.reader import IntentReader
+from maltu.models.reading import Emotions, Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.settings import Settings
 
@@ -34,6 +35,7 @@ class Pipeline:
         self.settings = settings
         self.persona = load_persona(settings.persona)
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
+        self.intent = IntentReader(settings.intent_limits)
         self.answerer = Answerer(settings, self.persona)
 
     def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
@@ -64,7 +66,7 @@ class Pipeline:
             mood="neutral",
             emotions=Emotions(None, None),
             sentiment=0.5,
-            intent=Intent("statement", "statement"),
+            intent=self.intent.read(conversation.intent, analysis, message.grams, new_session=inference.new_session),
             crisis=shows_crisis(analysis),
             features=inference.features,
         )

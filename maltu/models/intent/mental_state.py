@@ -1,0 +1,124 @@
+"""Doubt, boredom and anger in two stages: cues in the text, then the depth and width of the dialogue.
+
+The method is that of Callejas, Griol and López-Cózar (2011), with text in place of the voice. Their second stage never
+says neutral, so here its answer counts only when the message itself shows something of the kind.
+"""
+
+import re
+from dataclasses import dataclass, field
+from zlib import crc32
+
+from maltu.models.intent.limits import Limits
+from maltu.models.reading import MentalState
+
+_NARROW, _WIDE = 0.2, 0.5
+_ANGER_TURNS = 2
+_STYLE_TURNS = 10  # the neutral style is a mean over about this many
+_STYLE_WEIGHT = 0.2
+_TALKATIVE = 12  # characters a message, from which a sudden "ok" stands out
+_REPEATABLE = ("statement", "question", "request")
+_SHORTEST_REPEAT = 5  # characters
+_LISTLESS = ("backchannel", "unsure")
+_FORCE = re.compile(r"[!?]{2}|ㅡㅡ|[;]{2}|\b[A-Z]{4}|[😡🤬😠💢]")
+_LAUGHTER = re.compile(r"ㅋㅋ|ㅎㅎ|\^\^|[😂🤣😆😜]|\b(?:lol|lmao|haha|hehe|jk\b)", re.IGNORECASE)
+_NOT_LETTERS = re.compile(r"\W+")
+
+
+@dataclass(slots=True)
+class Style:
+    """How the user writes when nothing is wrong. For a stranger, that is the first message."""
+
+    turns: int = 0
+    length: float = 0.0
+    force: float = 0.0
+
+    def add(self, length: int, force: bool) -> None:
+        self.turns = min(self.turns + 1, _STYLE_TURNS)
+        self.length += (length - self.length) / self.turns
+        self.force += (force - self.force) / self.turns
+
+
+@dataclass(slots=True)
+class Course:
+    """How the dialogue has gone since the session began or its last trouble passed."""
+
+    depth: int = 1
+    width: int = 0
+    errors: int = 0
+    doubts: int = 0
+    listless: int = 0  # turns in a row
+    calm: int = 0  # likewise
+    anger: int = 0  # turns for which it is still remembered
+    heard: list[int] = field(default_factory=list)  # checksums of the last two messages
+
+
+def second_stage(depth: int, width: int, *, lately_angry: bool, long_dialogue: int) -> MentalState:
+    """The paper's table."""
+    ratio = width / depth
+    if lately_angry or _NARROW <= ratio <= _WIDE:
+        return "angry"
+    return "bored" if ratio > _WIDE or depth > long_dialogue else "doubtful"
+
+
+def _repeats(course: Course, text: str, act: str) -> bool:
+    letters = _NOT_LETTERS.sub("", text.lower())
+    code = crc32(letters.encode())
+    repeats = code in course.heard and act in _REPEATABLE and len(letters) >= _SHORTEST_REPEAT
+    course.heard = [*course.heard[-1:], code]
+    return repeats
+
+
+def _advance(course: Course, act: str, *, error: bool, listless: bool, limits: Limits) -> None:
+    if course.width and course.calm >= limits.calm_turns:
+        course.depth, course.width, course.errors, course.doubts = 1, 0, 0, 0
+    doubt = act in ("puzzled", "help")
+    widens = error or doubt or listless or act == "complaint"
+    course.depth += 2 if act == "correction" else 1  # a correction is a step back
+    course.width += widens
+    course.errors += error
+    course.doubts += doubt
+    course.listless = course.listless + 1 if listless else 0
+    course.calm = 0 if widens else course.calm + 1
+
+
+def _has_lost_interest(course: Course, style: Style, ruling: MentalState | None, limits: Limits) -> bool:
+    """The table and a talkative style each bring the verdict a turn nearer."""
+    needed = limits.listless_turns + 1 - (ruling == "bored") - (style.length >= _TALKATIVE)
+    return course.listless >= max(needed, limits.listless_turns - (ruling == "bored"))
+
+
+def assess(
+    course: Course, style: Style, text: str, act: str, complaint: float, *, asked: bool, limits: Limits
+) -> MentalState:
+    """Take in a turn. `act` is empty if unconfident, `complaint` is that act's probability, and `asked` is whether
+    the turn answers a question."""
+    force, laughing = bool(_FORCE.search(text)), bool(_LAUGHTER.search(text))
+    error = (_repeats(course, text, act) or act == "correction") and not laughing
+    # "Yeah" after a question is an answer, unless the user has already gone quiet.
+    listless = (act in _LISTLESS or (act in ("yes", "no") and course.listless > 0 and " " not in text)) and not (
+        laughing or "!" in text or (asked and not course.listless and act != "unsure" and style.length < _TALKATIVE)
+    )
+    _advance(course, "" if laughing else act, error=error, listless=listless, limits=limits)
+    lately_angry, course.anger = course.anger > 0 and act not in ("apology", "thanks"), max(course.anger - 1, 0)
+
+    def ruling(*, lately_angry: bool) -> MentalState | None:
+        if course.depth <= limits.least_depth and not lately_angry:
+            return None
+        return second_stage(course.depth, course.width, lately_angry=lately_angry, long_dialogue=limits.long_dialogue)
+
+    evidence = complaint + _STYLE_WEIGHT * (force - style.force)
+    worn_out = error and course.errors >= limits.many_errors + (ruling(lately_angry=False) != "angry")
+    if worn_out or (evidence >= limits.anger and not laughing):
+        course.anger = _ANGER_TURNS  # only here: anger that fed on its own memory would never end
+        return "angry"
+    if not lately_angry:
+        course.anger = 0
+    if (error or act in ("puzzled", "complaint")) and lately_angry and not laughing:
+        return "angry"
+    if act == "help" or (act == "puzzled" and not laughing):
+        return "doubtful"
+    if act == "bored" or (listless and _has_lost_interest(course, style, ruling(lately_angry=lately_angry), limits)):
+        return "bored"
+    if not listless:
+        style.add(len(text), force)
+    return "neutral"

@@ -1,0 +1,1 @@
+"""Fitting and measuring the dialogue-act recogniser and the next-act predictor."""

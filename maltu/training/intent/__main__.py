@@ -1,0 +1,3 @@
+from maltu.training.intent.shipped import rebuild
+
+rebuild()
