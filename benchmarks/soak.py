@@ -1,4 +1,4 @@
-"""`maltu serve` through injected faults and kill -9: python -m benchmarks.soak [--updates N] [--chats N] [--kills N]"""
+"""`maltu serve` through injected faults and kill -9: python -m benchmarks.soak"""
 
 import argparse
 import asyncio
@@ -14,9 +14,9 @@ FAULTS = Faults(too_many=0.002, server_error=0.01, timeout=0.002, redelivery=0.1
 PATIENCE_SECONDS = 180
 
 
-async def soak(updates: int, chats: int, kills: int, home: Path) -> bool:
+async def soak(updates: int, chats: int, kills: int, send_rate: int, home: Path) -> bool:
     chance, started = random.Random(0), time.monotonic()
-    settings = FLAT_OUT | {"request_seconds": 5}
+    settings = FLAT_OUT | {"request_seconds": 5, "send_rate": send_rate}
     async with BotApi(faults=FAULTS) as api:
         traffic = Traffic(api, range(1, chats + 1))
         agree_for(api, traffic.chats, home)
@@ -40,7 +40,7 @@ async def soak(updates: int, chats: int, kills: int, home: Path) -> bool:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for option, default in ("--updates", 20_000), ("--chats", 500), ("--kills", 20):
+    for option, default in ("--updates", 20_000), ("--chats", 500), ("--kills", 20), ("--send-rate", 0):
         parser.add_argument(option, type=int, default=default)
     with tempfile.TemporaryDirectory() as folder:
         raise SystemExit(not asyncio.run(soak(**vars(parser.parse_args()), home=Path(folder))))

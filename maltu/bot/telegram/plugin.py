@@ -11,7 +11,14 @@ from weakref import WeakValueDictionary
 from msgspec import structs
 from telegram import Update
 from telegram.error import TelegramError
-from telegram.ext import Application, ApplicationBuilder, ApplicationHandlerStop, ExtBot, TypeHandler
+from telegram.ext import (
+    Application,
+    ApplicationBuilder,
+    ApplicationHandlerStop,
+    ExtBot,
+    InvalidCallbackData,
+    TypeHandler,
+)
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Reply
@@ -45,6 +52,8 @@ J = TypeVar("J", bound=Any)
 def _arrival(update: Update, bot: Identity) -> tuple[Arrival | None, bool]:
     """What the update says, and whether it is a new message that counts as evidence."""
     raw = update.to_dict()
+    if update.callback_query and isinstance(data := update.callback_query.data, InvalidCallbackData):
+        raw["callback_query"]["data"] = data.callback_data  # a host's `arbitrary_callback_data` does not know ours
     if arrival := read_update(raw, bot):
         return arrival, arrival.kind == "message"
     if edited := raw.get("edited_message"):

@@ -73,7 +73,7 @@ class Service:
                 api = Api(self._token, settings.telegram_url, settings.request_seconds)
                 parts.push_async_callback(api.request.shutdown)
                 me = await _insist(api, "getMe", {})
-                bot = Identity(me["id"], me["username"], tuple(self.pipeline.persona.name.values()))
+                bot = Identity(me["id"], me.get("username", str(me["id"])), tuple(self.pipeline.persona.name.values()))
                 inbox = parts.enter_context(closing(Inbox(self.store, bot.id)))
                 sender = Sender(api, settings, self.metrics)
                 parts.push_async_callback(sender.close)

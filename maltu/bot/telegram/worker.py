@@ -101,9 +101,13 @@ class Worker:
         await self._inbox.finish(rows[0].key.chat, [row.id for row in rows], change)
         self._metrics.updates.labels(outcome).inc(len(rows))
 
+    def _within_allowance(self, arrival: Arrival) -> bool:
+        # By the messages' own dates, so that a backlog is not taken for a flood. Presses are counted apart, as
+        # they have no date but the time they reach us.
+        return self._allowance.allows(hash((arrival.chat, arrival.user, arrival.press is None)), arrival.date)
+
     async def _handle(self, turn: Turn, records: Records) -> None:
-        # By the messages' own dates, so that a backlog is not taken for a flood.
-        allowed = [item for item in turn if self._allowance.allows(item.arrival.user, item.arrival.date)]
+        allowed = [item for item in turn if self._within_allowance(item.arrival)]
         if allowed:
             await self._answer_or_set_aside(allowed, records)
         if dropped := [item for item in turn if item not in allowed]:

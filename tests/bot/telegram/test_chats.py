@@ -156,6 +156,16 @@ async def test_a_flood_is_cut_off_with_one_notice_but_a_backlog_is_not(api, serv
     assert len(api.sent[2]) == 12
 
 
+async def test_a_press_in_an_old_backlog_does_not_throttle_what_follows(api, serving):
+    async with serving():
+        await api.agree(1)
+    api.press(api.sent[1][0])
+    api.say(1, "안녕", date=1_700_000_000)
+    async with serving() as service:
+        await api.until(lambda: len(api.sent[1]) == 4)
+    assert outcomes(service, "answered") == 2
+
+
 async def test_a_stalled_chat_delays_no_other_and_keeps_its_order(api, serving):
     stalled, released = asyncio.Event(), asyncio.Event()
 

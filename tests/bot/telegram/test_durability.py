@@ -1,10 +1,21 @@
 """Real processes, killed and signalled."""
 
 import asyncio
+import sys
 from contextlib import AsyncExitStack
 
 from tests.bot.telegram.bot_api import Faults
 from tests.bot.telegram.processes import FLAT_OUT, FRIEND, Traffic, agree_for, free_port, running
+
+DIES_ON_ONE_WORD = """
+import os
+from maltu.bot.pipeline import Pipeline
+from maltu.cli import main
+
+observe = Pipeline.observe
+Pipeline.observe = lambda *given: os._exit(9) if given[-1].text == "독버섯" else observe(*given)
+main()
+"""
 
 
 def traffic_of(api, home, messages, chats, database_url=None):
@@ -36,6 +47,20 @@ async def test_sigterm_answers_what_was_received_exactly_once(api, tmp_path):
         process.terminate()
         assert await process.wait() == 0
     assert traffic.audit(tmp_path) == (0, 0, 0, 0)
+
+
+async def test_an_update_that_kills_the_process_is_set_aside_and_no_other(api, tmp_path):
+    agree_for(api, [99], tmp_path)
+    api.say(99, "독버섯")
+    traffic, command = traffic_of(api, tmp_path, 20, 10), (sys.executable, "-c", DIES_ON_ONE_WORD, "serve")
+    for _ in range(6):
+        async with running(api, tmp_path, command, **FLAT_OUT) as process:
+            assert await asyncio.wait_for(process.wait(), 60) == 9
+    async with running(api, tmp_path, command, **FLAT_OUT) as process:
+        assert "처리하지 못했" in (await api.next_sent(99))["text"]
+        process.terminate()
+        await process.wait()
+    assert traffic.audit(tmp_path)._replace(duplicates=0) == (0, 0, 0, 0)
 
 
 async def test_two_replicas_share_postgres_and_one_is_killed_midway(api, tmp_path, postgres_url):

@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sql
 
 from maltu import MaltuError
-from maltu.bot.store.database import inbox, records
+from maltu.bot.store.database import records
 from maltu.bot.telegram import sender, upkeep
 from maltu.models.bundle import DEFAULT_BUNDLE
 from tests.bot.telegram.bot_api import refusal
@@ -105,20 +105,6 @@ async def test_a_message_that_keeps_failing_is_set_aside_alone_and_unquoted(api,
     assert stored(api, tmp_path, 1).relationship.session.messages == 2
     assert "KeyError" in caplog.text
     assert "독버섯" not in caplog.text
-
-
-@pytest.mark.parametrize(("attempts", "outcome"), [(4, "answered"), (5, "set_aside")])
-async def test_an_update_that_kept_killing_the_process_is_set_aside(api, serving, tmp_path, attempts, outcome):
-    refused = refuse(api, "sendMessage", 10**6, 502, "Bad Gateway")
-    async with serving(drain_seconds=0):
-        api.say(1, "안녕")
-        await api.until(lambda: refused)
-    with open_store(tmp_path) as store, store.database.engine.begin() as connection:
-        connection.execute(sql.update(inbox).values(attempts=attempts))
-    api.interfere = None
-    async with serving() as service:
-        await api.next_sent(1)
-    assert outcomes(service, outcome) == 1
 
 
 async def test_a_damaged_record_is_not_overwritten_but_can_be_forgotten(api, serving, tmp_path):

@@ -32,7 +32,9 @@ def hosting(api, tmp_path):
                     await update.message.reply_text(FORMAL)
 
             async def feed(update):
-                await app.process_update(Update.de_json(update, app.bot))
+                update = Update.de_json(update, app.bot)
+                app.bot.insert_callback_data(update)
+                await app.process_update(update)
 
             async def say(chat, *texts, sender=None):
                 for text in texts:
@@ -147,6 +149,12 @@ async def test_a_user_is_asked_once_and_can_agree_and_withdraw(api, hosting, tmp
         await host.say(1, FRIEND[0])
     assert (len(api.sent[1]), host.readings[-1]) == (before + 1, None)
     assert stored(api, tmp_path, 1).relationship.time is None
+
+
+async def test_consent_works_for_a_host_with_arbitrary_callback_data(api, hosting):
+    async with hosting(lambda builder: builder.arbitrary_callback_data(True), consent="ask") as host:
+        await host.feed(api.press(await host.say(1, "/maltu")))
+        assert (await host.say(1, *FRIEND))["text"] == CASUAL
 
 
 async def test_opting_out_holds_where_the_host_has_asked(hosting):
