@@ -42,7 +42,9 @@ def _korean_use(analysis: Analysis, start: int, end: int) -> Use:
     morphemes = analysis.morphemes
     if start and morphemes[start - 1].tag == "NNP" and morphemes[start].form not in ("엄마", "아빠"):
         start -= 1  # the name in 김 과장
-    if start and morphemes[start].form not in _ENDEARED:
+    elif start and morphemes[start].form in _ENDEARED and morphemes[start - 1].form in ("우리", "울"):
+        start -= 1
+    if start:
         before = morphemes[start - 1]
         if before.form in _KOREAN_OWNERS and before.tag != "IC" or before.tag in ("ETM", "NNP"):
             return "mentions"

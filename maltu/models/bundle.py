@@ -10,7 +10,7 @@ import onnxruntime
 
 from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
-from maltu.models.evidence import AGE, COLUMNS
+from maltu.models.evidence import AGE, COLUMNS, substance
 from maltu.models.linear import LinearModel
 from maltu.models.reading import RELATIONSHIPS
 
@@ -20,7 +20,7 @@ VOTE_FLOOR = 0.02
 
 
 class Calibration(NamedTuple):
-    """Log-odds of a class = forest * log(its vote share) + lexical * its lexical score + its offset."""
+    """Log-odds of a class = substance * (forest * log(its vote share) + lexical * its lexical score) + offset."""
 
     forest: float
     lexical: float
@@ -60,8 +60,9 @@ class Bundle:
 
     def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
         forest, lexical, offsets = self.calibration
+        weight = substance(row)
         return [
-            forest * math.log(share + VOTE_FLOOR) + lexical * score + offset
+            weight * (forest * math.log(share + VOTE_FLOOR) + lexical * score) + offset
             for share, score, offset in zip(self.votes(row), scores, offsets, strict=False)
         ]
 

@@ -25,6 +25,8 @@ RELATIONSHIP = slice(0, len(RELATIONSHIPS))
 GENDER = slice(RELATIONSHIP.stop, RELATIONSHIP.stop + len(GENDERS))
 AGE = slice(GENDER.stop, GENDER.stop + len(AGES))
 
+_MORPHEMES = COLUMNS.index("morphemes")
+_HALF_WEIGHT_MORPHEMES = 3
 _DECADES = [int(age[:2]) for age in AGES]
 
 
@@ -45,6 +47,12 @@ def evidence_row(
     """Values in the order of COLUMNS, from a stretch's mean counts and its lexical scores."""
     profile = profile_features(softmax(scores[GENDER]), softmax(scores[AGE]), partner_male)
     return [*means, *context, *profile, *scores[RELATIONSHIP], messages]
+
+
+def substance(row: Sequence[float]) -> float:
+    """From 0 to 1, how much has been said. Scores are normalised by length, and one word must not count as a page."""
+    morphemes = row[_MORPHEMES] * row[-1]
+    return morphemes / (morphemes + _HALF_WEIGHT_MORPHEMES)
 
 
 def carried_odds(odds: list[float], idle_seconds: float) -> list[float]:

@@ -17,6 +17,7 @@ from maltu.models.evidence import (
     carried_odds,
     evidence_row,
     profile_features,
+    substance,
 )
 from maltu.models.linear import softmax
 from maltu.models.reading import AGES, GENDERS, RELATIONSHIPS, Profile, Relationship
@@ -106,8 +107,9 @@ class RelationshipReader:
         scores = bundle.lexical.scores(stretch.sums[len(COUNTED) :])
         row = evidence_row(stretch.means()[: len(COUNTED)], context, scores, partner_male, stretch.messages)
         # The profile's prior stays out of the odds, or every stretch would count it again.
-        prior = bundle.lexical.bias
-        fresh = bundle.log_odds(row, scores) + list(map(sub, scores[GENDER.start :], prior[GENDER.start :]))
+        prior, weight = bundle.lexical.bias, substance(row)
+        fresh = bundle.log_odds(row, scores)
+        fresh += [weight * odds for odds in map(sub, scores[GENDER.start :], prior[GENDER.start :])]
         state.odds = list(map(add, state.carried, fresh))
 
         probabilities = state.probabilities

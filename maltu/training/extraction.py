@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-import maltu
 from maltu.features.message import COUNTED, message_features
 from maltu.files import replacing
 from maltu.language.analysis import analyse_many
@@ -60,7 +59,7 @@ def extract(messages: Sequence[Message], progress: Progress) -> Extracted:
 def _feature_code_digest() -> bytes:
     """Changes with any code or word list that features depend on."""
     digest = hashlib.sha256(version("kiwipiepy").encode())
-    root = Path(maltu.__file__).parent
+    root = Path(__file__).parents[1]
     for path in sorted(path for folder in ("features", "language") for path in (root / folder).rglob("*")):
         if path.is_file() and path.suffix != ".pyc":
             digest.update(path.read_bytes())

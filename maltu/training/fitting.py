@@ -12,7 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from maltu.errors import MaltuError
 from maltu.features.cues import CUES
 from maltu.models.bundle import VOTE_FLOOR, Bundle, Calibration
-from maltu.models.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row
+from maltu.models.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row, substance
 from maltu.models.linear import LinearModel
 from maltu.models.reading import RELATIONSHIPS
 from maltu.training.calibration import fit_scales
@@ -54,6 +54,11 @@ def _log_votes(forest: RandomForestClassifier, rows: Array) -> Array:
     return np.asarray(np.log(forest.predict_proba(rows) + VOTE_FLOOR))
 
 
+def _weighted(rows: Array, log_votes: Array) -> list[Array]:
+    weights = np.array(list(map(substance, rows)))[:, None]
+    return [weights * log_votes, weights * rows[:, _LEXICAL_COLUMNS]]
+
+
 @dataclass(frozen=True)
 class Fitted:
     lexical: LinearModel
@@ -65,7 +70,8 @@ class Fitted:
         """`Bundle.log_odds` for every span."""
         rows = evidence(dataset, spans, message_totals(self.lexical, dataset.grams), self.lexical.bias)
         forest, lexical, offsets = self.calibration
-        return np.asarray(forest * _log_votes(self.forest, rows) + lexical * rows[:, _LEXICAL_COLUMNS] + offsets)
+        votes, scores = _weighted(rows, _log_votes(self.forest, rows))
+        return np.asarray(forest * votes + lexical * scores + offsets)
 
     def bundle(self, about: dict[str, Any]) -> Bundle:
         from skl2onnx import to_onnx
@@ -146,7 +152,7 @@ def fit_forest(
     forest.n_estimators = len(forest.estimators_)
 
     offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
-    scales = fit_scales([votes, rows[:, _LEXICAL_COLUMNS]], truth, weights, np.array(offsets))
+    scales = fit_scales(_weighted(rows, votes), truth, weights, np.array(offsets))
     calibration = Calibration(scales[0], scales[1], offsets)
     return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights))
 

@@ -1,5 +1,6 @@
 """labels.csv and relations.csv, kept as their owner wrote them."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
@@ -45,19 +46,27 @@ def _key(file: str, speaker: str) -> tuple[str, str]:
     return file.replace("\\", "/").removeprefix("./"), speaker
 
 
+def _as_excel_saves(key: tuple[str, str]) -> tuple[str, str]:
+    """A Korean Excel writes question marks for what CP949 lacks, such as the emoji in a name."""
+    file, speaker = (re.sub(r"\?+", "?", name.encode("cp949", "replace").decode("cp949")) for name in key)
+    return file, speaker
+
+
 class LabelFile:
     def __init__(self, folder: Path) -> None:
         self.path = folder / LABELS_FILE
         self.rows = read_rows(self.path, _COLUMNS, optional=("gender", "age")) if self.path.exists() else []
         self._by_key: dict[tuple[str, str], list[Row]] = {}
         for row in self.rows:
-            self._by_key.setdefault(_key(row.cells["file"], row.cells["speaker"]), []).append(row)
+            key = _key(row.cells["file"], row.cells["speaker"])
+            self._by_key.setdefault(_as_excel_saves(key) if "?" in "".join(key) else key, []).append(row)
 
     def rows_of(self, chat: Export, speaker: str) -> list[Row]:
         """Including rows written for an export that has since been merged into this one."""
         names = [(chat.name, speaker)]
         names += [(file, old) for file, renaming in chat.copies.items() for old in renaming if renaming[old] == speaker]
-        return [row for file, name in names for row in self._by_key.get(_key(file, name), ())]
+        keys = [_key(file, name) for file, name in names]
+        return [row for key in keys for row in self._by_key.get(key) or self._by_key.get(_as_excel_saves(key), ())]
 
     def label(self, chat: Export, speaker: str) -> Label:
         values = []

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from datetime import datetime
+from operator import itemgetter
 
 from maltu.training.chats import Message
-from maltu.training.logs.records import BARE_NOTICE, NAMED_NOTICE, messages, record_ending, with_line_breaks
+from maltu.training.logs.records import BARE_NOTICE, NAMED_NOTICE, messages, with_line_breaks
 from maltu.training.logs.stamps import CLOCK, DAY, day_of, time_of_day
 
 WINDOWS_DAY = rf"-{{5,40}} ?({DAY}) ?-{{5,40}}"
-MAC_HEADER = r'(?i:"?Date"?([,;\t])"?User"?[,;\t]"?Message"?)'
+MAC_HEADER = r'(?i:(?=[^\n]{0,99}\bDate\b)(?=[^\n]{0,99}\bUser\b)(?=[^\n]{0,99}\bMessage\b)[\w" ]*([,;\t]))'
 
 _WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\] \[({CLOCK})\](?: |(?=\r?\n|\Z))"
 _NOTICE_LINE = re.compile(rf"(?:[^\n]{{1,200}}?(?:{NAMED_NOTICE})|{BARE_NOTICE})[ \r]*(?:\n|\Z)")
@@ -25,9 +26,8 @@ def _before_notice(body: str, ending: str) -> str:
     return "\n".join([first, *rest[:end]])
 
 
-def read_windows(text: str) -> list[Message]:
+def read_windows(text: str, ending: str) -> list[Message]:
     """`text` starts at its first dashed day."""
-    ending = record_ending(text, r"(?:\[[^\n]{0,200}\] \[|-{5})")
     days = re.split(rf"{ending}{WINDOWS_DAY}[ \t]*(?=\r?\n|\Z)", ending + text)
     split = re.compile(ending + _WINDOWS_MESSAGE).split
     times: list[datetime] = []
@@ -55,13 +55,16 @@ def _mac_time(stamp: str) -> datetime:
 def read_mac(text: str, separator: str) -> list[Message]:
     """`text` starts at its header."""
     times, senders, bodies = [], [], []
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        next(rows)
-        for row in filter(any, rows):
-            if len(row) < 3 or any(row[3:]):
-                raise ValueError("it does not have three fields")
-            stamp, sender, body = row[:3]
+        header = [title.strip().lower() for title in next(rows)]
+        fields = itemgetter(*map(header.index, ("date", "user", "message")))
+        for row in rows:
+            if len(row) != len(header):
+                if "".join(row).strip():
+                    raise ValueError(f"it does not have {len(header)} fields")
+                continue
+            stamp, sender, body = map(str.strip, fields(row))
             if stamp and sender and not (body.startswith(sender) and _AFTER_NAME.match(body, len(sender))):
                 times.append(_mac_time(stamp))
                 senders.append(sender)

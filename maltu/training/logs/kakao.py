@@ -2,9 +2,11 @@
 
 import gc
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 
 from maltu.errors import MaltuError
 from maltu.training.chats import Message
@@ -14,6 +16,7 @@ from maltu.training.logs.mobile import AFTER_STAMP, STAMPS, read_mobile
 from maltu.training.logs.stamps import DAY
 
 _HEAD = 1 << 16  # characters within which the first record must start
+_MIXED_SHARE = 0.2
 _SAVED = re.compile(r"^(?:저장한 날짜|Date Saved) ?:", re.MULTILINE)
 _MEMBERS = re.compile(r" (\d+) 카카오톡 대화|,.* (\d+) 님과 카카오톡|\((\d+)(?:명| people)\)|Chats with .*\((\d+)\)")
 _HEADER_LINE = re.compile(
@@ -34,17 +37,34 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def _by_records(read: Callable[[str, str], list[Message]], text: str) -> list[Message]:
+    """Records end in CRLF, so a bare LF proves that a line goes on with a message, however much it looks like one.
+
+    In a copy whose endings were mixed up, LF ends records too. Time then keeps running forward, which it does not
+    across a pasted chat.
+    """
+    lines, ended = text.count("\n"), text.count("\r\n")
+    if not ended:
+        return read(text, "\n")
+    strict = read(text, "\r\n")
+    if ended > (1 - _MIXED_SHARE) * lines:
+        return strict
+    loose = read(text.replace("\r\n", "\n"), "\n")
+    in_order = all(one.time <= following.time for one, following in pairwise(loose))
+    return loose if in_order and len(strict) < (1 - _MIXED_SHARE) * len(loose) else strict
+
+
 def _layout(head: str) -> tuple[int, str, Callable[[str], list[Message]]] | None:
     found: list[tuple[int, str, Callable[[str], list[Message]]]] = []
     if match := re.search(f"^{MAC_HEADER}", head, re.MULTILINE):
         found.append((match.start(), "macOS", partial(read_mac, separator=match[1])))
     if match := re.search(f"^{WINDOWS_DAY}", head, re.MULTILINE):
-        found.append((match.start(), "Windows", read_windows))
+        found.append((match.start(), "Windows", partial(_by_records, read_windows)))
     for stamp in STAMPS:
         if match := re.search(f"^{stamp}{AFTER_STAMP}", head, re.MULTILINE):
             # Only iOS names the weekday in its day separators.
             platform = "iOS" if re.search(r"(?:요일|day, .*)\s*$", head[: match.start()]) else "Android"
-            found.append((match.start(), platform, partial(read_mobile, stamp=stamp)))
+            found.append((match.start(), platform, partial(_by_records, partial(read_mobile, stamp=stamp))))
     return min(found, key=lambda candidate: candidate[0], default=None)
 
 
@@ -65,6 +85,8 @@ def has_header(text: str) -> bool:
 def read_kakao(text: str, name: str) -> Export:
     if "\n" not in text[:_HEAD]:
         text = text.replace("\r", "\n")
+    if not re.search("[가-힣]", head := text[:_HEAD]) and not unicodedata.is_normalized("NFC", head):
+        text = unicodedata.normalize("NFC", text)
     layout = _layout(text[:_HEAD])
     if layout is None:
         if has_header(text):

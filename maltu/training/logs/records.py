@@ -8,28 +8,26 @@ from typing import Any
 
 from maltu.files import data_file, read_table
 from maltu.training.chats import Message
+from maltu.training.logs.stamps import SPACE
+
+
+def _patterns(table: str) -> list[tuple[str, str]]:
+    return [(kind, pattern.replace(" ", SPACE)) for kind, pattern in read_table(data_file(__file__, table))]
 
 
 def _notices(kind: str) -> str:
-    return "|".join(pattern for found, pattern in read_table(data_file(__file__, "notices.tsv")) if found == kind)
+    return "|".join(pattern for found, pattern in _patterns("notices.tsv") if found == kind)
 
 
 NAMED_NOTICE, BARE_NOTICE = _notices("named"), _notices("bare")
 
-_PLACEHOLDERS = read_table(data_file(__file__, "placeholders.tsv"))
+_PLACEHOLDERS = _patterns("placeholders.tsv")
 # The group that matches gives the kind; the last one is an old sticker with words after it.
 _PLACEHOLDER = re.compile(
     "|".join(f"({pattern})" for _, pattern in _PLACEHOLDERS) + r"|\((?:이모티콘(?:_[^)]*)?|[Ee]moticon)\)\s*((?s:.+))"
 )
 # Most messages are ruled out by their first two characters, which is several times faster than the pattern above.
 _MAY_BE_A_PLACEHOLDER = re.compile(r"[!-~]|사진|동영|이모|파일|음성|보이|페이|삭제|샵검|톡게|연락|선물|지도")
-
-
-def record_ending(text: str, start: str) -> str:
-    """What comes before a record. Where that is CRLF, a bare LF proves that a line goes on with a message."""
-    sample = text[: 1 << 16]
-    after_crlf, in_all = (len(re.findall(ending + start, sample)) for ending in ("\r\n", "\n"))
-    return "\r\n" if after_crlf and 4 * after_crlf >= in_all else "\n"
 
 
 def with_line_breaks(bodies: list[str]) -> list[int]:

@@ -1,0 +1,37 @@
+"""Reading an export, beside kakaotalk-msg-preprocessor (the `bench` extra)."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import kakaotalk_msg_preprocessor as peer
+
+from benchmarks.timing import Ratios, best, korean_messages, show
+from maltu.training.logs import read_chats
+from tests.training.exports import LAYOUTS, conversation, save
+
+MESSAGES = 200_000
+PEER_LAYOUTS = {"android": "android_ko", "windows": "window_ko"}
+
+
+def _read(path: Path) -> None:
+    list(read_chats(path))
+
+
+def measure() -> Ratios:
+    ratios = []
+    messages = conversation(korean_messages(MESSAGES))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, peer_name in PEER_LAYOUTS.items():
+            path = save(Path(folder, f"{name}.txt"), messages, LAYOUTS[name])
+            ours = best(partial(_read, path))
+            ratios.append(
+                (f"{name} export: times as fast as the peer", best(partial(peer.parse, peer_name, path)) / ours)
+            )
+        tenfold = save(Path(folder, "large.txt"), conversation([m.text for m in messages] * 10), LAYOUTS[name])
+        ratios.append(("ten times the export / the export", best(partial(_read, tenfold), 1) / ours))
+    return ratios
+
+
+if __name__ == "__main__":
+    show(measure())

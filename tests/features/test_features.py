@@ -1,0 +1,75 @@
+import unicodedata
+from datetime import datetime
+
+import pytest
+
+from maltu.features.context import context_features
+from maltu.features.message import COUNTED, message_features
+from maltu.language.analysis import analyse, analyse_many
+
+
+def features(text, **options):
+    return dict(zip(COUNTED, message_features(analyse(text), **options).counts, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "cue"),
+    [
+        ("엄마 나 오늘 늦어", "calls_family"),
+        ("밥 먹었어, 엄마?", "calls_family"),
+        ("우리 딸 어디야", "calls_family"),
+        ("엄마가 빨리 오래", "names_family"),
+        ("우리 엄마 진짜 웃겨", "mentions_family"),
+        ("김 과장님 안녕하십니까", "calls_work"),
+        ("우리 팀장님 또 시작이다", "mentions_work"),
+        ("자기야 뭐 해", "calls_lover"),
+        ("mom can you pick me up", "calls_family"),
+        ("thanks dad", "calls_family"),
+        ("my mom is visiting", "mentions_family"),
+    ],
+)
+def test_calling_someone_is_told_apart_from_talking_about_them(text, cue):
+    shown = [
+        name for name, value in features(text).items() if value and name.startswith(("calls", "names_", "mentions"))
+    ]
+    assert shown == [cue]
+
+
+@pytest.mark.parametrize(
+    ("text", "respect"),
+    [
+        ("밥 먹었어", 0),
+        ("3시에 봐", 0),
+        ("할머니 주무셔", 1),
+        ("밥 먹었어요", 2),
+        ("먹었습니다", 3),
+        ("식사하셨어요?", 4),
+    ],
+)
+def test_respect_scale(text, respect):
+    assert features(text)["respect"] == respect
+
+
+def test_symbols_count_once_per_run():
+    found = features("좋아~~~ ㅋㅋㅋㅋ 진짜!!! 👨‍👩‍👧 ^_^")
+    assert (found["mild_symbols"], found["tough_symbols"], found["emoticons"]) == (2, 1, 2)
+    assert features("", sticker=True)["emoticons"] == 1
+
+
+def test_polarity_follows_negation():
+    assert [features(text)["polarity"] for text in ("행복해", "행복하지 않아", "내일 봐")] == [1, -1, 0]
+
+
+def test_night_and_weekend():
+    assert context_features(datetime(2026, 3, 7, 8, 59)) == [8, 1, 1]
+    assert context_features(datetime(2026, 3, 6, 9)) == [9, 0, 0]
+
+
+def test_decomposed_hangul_and_batches_are_analysed_alike():
+    texts = ["엄마 밥 줘", "hello there", "", "😀", "내일 뵙겠습니다"]
+    assert list(analyse_many(unicodedata.normalize("NFD", text) for text in texts)) == list(map(analyse, texts))
+
+
+def test_numbers_and_links_leave_no_trace_in_the_grams():
+    one, other = (message_features(analyse(f"번호는 010-{n}-7730 https://a.example/{n}")).grams for n in (4821, 1357))
+    assert one.tolist() == other.tolist()
