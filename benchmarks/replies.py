@@ -1,6 +1,6 @@
 """Play real conversations through the bot and print a sample of turns, to be judged by reading.
 
-    python benchmarks/replies.py DATA [--half held-out|development] [--turns N] [--seed N]
+    python benchmarks/replies.py DATA [--half held-out|development] [--turns N] [--draw N]
 
 DATA holds hulic/dev.jsonl, with a line {"group", "text"} for each message; docs/replies.md names its source.
 Conversations at even positions are for development, and those at odd positions are held out.
@@ -34,9 +34,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--half", choices=FIRST_POSITION, default="held-out")
     parser.add_argument("--turns", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--draw", type=int, default=1, help="which sample to print; no two share a turn")
     options = parser.parse_args()
-    sample = random.Random(options.seed).sample(list(turns(options.data, options.half)), options.turns)
+    left, chance = list(turns(options.data, options.half)), random.Random(0)
+    for _ in range(options.draw):
+        drawn = chance.sample(range(len(left)), options.turns)
+        sample = [left[position] for position in drawn]
+        left = [turn for position, turn in enumerate(left) if position not in drawn]
     for number, turn in enumerate(sample, 1):
         print(f"{number}\t{turn}")
 

@@ -63,6 +63,8 @@ class Composer:
             sentence.traits |= shared
             if sentence.topic and script.topic_of(sentence.topic_word):
                 state.topic, state.topic_turn = sentence.topic_word, state.turns
+            elif sentence.thing and "like" in sentence.traits:
+                state.topic = ""
         remember(state.memory, observation.analysis, sentences, script, observation.time.date())
         return sentences
 

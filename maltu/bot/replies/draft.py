@@ -17,6 +17,11 @@ _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"}
 _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so better repeated than withheld
 
 
+def _is_the_point(traits: set[str]) -> bool:
+    """Whether the topic is what the user is talking about, and so worth more words."""
+    return not traits.isdisjoint(("like", "want", "question", "short")) or {"exact", "direct"} <= traits
+
+
 class Draft:
     def __init__(
         self, script: Script, persona: Persona, state: TalkState, observation: Observation, sentence: Sentence
@@ -127,6 +132,8 @@ class Draft:
                 return [{name: self.script.common["own_favourite"]}]
         if name == "recommend" and "like" in topic.own:
             return [{name: topic.own["like"]}]
+        if name in ("remark", "ask") and not _is_the_point(traits):
+            return []
         if name == "ask" and topic.general:
             if "exact" not in traits:
                 return []

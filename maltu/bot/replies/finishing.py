@@ -68,7 +68,8 @@ def _aside(draft: Draft) -> None:
     """Now and then, a word about the hour or the mood, or in the manner of the relationship."""
     if (
         draft.state.turns % 6 == 3
-        and "question" not in draft.sentence.traits
+        and "small" in draft.sentence.traits
+        and draft.sentence.traits.isdisjoint(("question", "negated", "lacks", "you"))
         and draft.chance(draft.voice.warmth_rate + 30)
     ):
         draft.say_common("aside")
@@ -109,6 +110,7 @@ def finish(draft: Draft, situation: Situation | None) -> str:
     state.questions_in_a_row = state.questions_in_a_row + 1 if draft.asks else 0
     emoticons = voice.emoticons.get((draft.script.language, tone))
     subdued = draft.asks or (tone != "sad" and not draft.sentence.traits.isdisjoint(_NO_SMILING))
+    subdued |= tone == "plain" and draft.sentence.traits.isdisjoint(("laugh", "cheerful", "want", "plan"))
     if emoticons and not subdued and draft.register != "formal" and draft.chance(voice.emoticon_rate):
         return f"{draft.text.removesuffix('.')} {emoticons[draft.roll(len(emoticons))]}"
     return draft.text

@@ -33,7 +33,24 @@ _TRAIT_TAGS = frozenset({"NP", "MM", "MAG", "VA-I", "VV", "XR", "NR", "IC"})
 _WH = frozenset({"what", "which", "amount", "how", "where", "who", "when", "why"})
 _INDEFINITE = frozenset({"든", "든지", "ᆫ가", "라도", "도", "ᆫ지", "보다"})  # 어디든, 뭔가
 _ASKING_ENDINGS = frozenset(
-    {"니", "냐", "나요", "ᆫ가요", "은가요", "는가", "ᆸ니까", "습니까", "ᆯ까", "을까", "ᆯ까요", "을까요", "으니", "느냐"}
+    {
+        "니",
+        "냐",
+        "나요",
+        "ᆫ가요",
+        "은가요",
+        "는가",
+        "ᆸ니까",
+        "습니까",
+        "ᆯ까",
+        "을까",
+        "ᆯ까요",
+        "을까요",
+        "으니",
+        "느냐",
+        "려나",
+        "으려나",
+    }
 )
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데"})
 _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
@@ -131,7 +148,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
         traits.discard("you")
     if "question" not in traits and not traits.isdisjoint(("fragment", "copula")) and _MY_FAVOURITE.search(text):
         traits.update(("like", "direct"))
-    if "realising" in traits and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
+    presumes = "realising" in traits or {"supposing", "like"} <= traits
+    if presumes and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]
     if not any(m.tag in _CONTENT and m.form not in hollow for m in morphemes[start:end]):

@@ -8,7 +8,7 @@ from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import with_particle
 from maltu.language.types import Analysis, Morpheme, Register
 
-_LONGEST_ECHO = 8  # words
+_LONGEST_ECHO, _LONGEST_PHRASE = 7, 4  # words
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
 _HOBBY_IS = re.compile("취미 [는가]|취미$")
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
@@ -27,10 +27,12 @@ _ENDINGS_SAID_BACK = {
 }
 _EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _YOU = frozenset({"너", "니", "네", "당신"})
+_TURNS = frozenset({"는데", "은데", "ᆫ데", "지만"})  # what comes before these is another matter
 _LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
 _NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸"})
 _HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
+_BODILY = _EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
 _GRAMMAR = read_table(data_file(__file__, "ko/grammar.tsv"))
 _LINKS = {
@@ -96,7 +98,7 @@ def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
             has_noun = True
         elif tag in ("EF", "MAJ", "SW") and following[0] not in "JV":
             return position + 1
-        elif has_noun and tag == "EC" and form not in _WITHIN_A_CLAUSE and following[:2] != "VX":
+        elif (has_noun or form in _TURNS) and tag == "EC" and form not in _WITHIN_A_CLAUSE and following[:2] != "VX":
             return position + 1 + (following == "JX")
     return start
 
@@ -194,6 +196,8 @@ def _is_about_the_user(stem: str, traits: set[str]) -> bool:
     """Only then is -시- right."""
     if stem in _HAPPENINGS or not traits.isdisjoint(("other", "hearsay")):
         return False
+    if "recalling" in traits and "me" not in traits:
+        return False
     if not traits.isdisjoint(_OWN_MODES) or ("me" in traits and not traits.isdisjoint(("exists", "lacks"))):
         return True
     return "subject" not in traits and ("me" in traits or ("action" in traits and "can" not in traits))
@@ -228,7 +232,7 @@ def reword(
     stem, tag, _, _ = analysis.morphemes[position]
     if form == "verb":
         stem = analysis.forms[position - 1] + stem if tag in _SUFFIXES else stem
-        return stem if "action" in traits and stem not in _NEVER_SAID_BACK | _HAPPENINGS else None
+        return stem if "action" in traits and stem in _BODILY else None
     if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
         return None
     if (
@@ -239,6 +243,8 @@ def reword(
         return None
     before = _words_before(analysis, clause.start, position, fillers)
     if before is None or not (before or ("question" in traits and len(stem) > 1)):
+        return None
+    if form != "echo" and form != "agreed" and before.count(" ") > _LONGEST_PHRASE:
         return None
     if stem in _NEVER_SAID_BACK or analysis.forms[clause.core] in _NEVER_SAID_BACK:
         return None

@@ -9,8 +9,8 @@ from maltu.bot.replies.sentence import Sentence
 from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
 
-_SHORT = 4  # words
-_PERSONAL = frozenset({"me", "like", "want"})
+_SHORT, _LONG = 4, 9  # words
+_PERSONAL = frozenset({"me", "want"})
 _UNREAL_ENDINGS = frozenset(
     {"면", "으면", "어도", "더라도", "려면", "으려면", "다면", "ᆫ다면", "거나", "든", "게", "기"}
 )
@@ -72,8 +72,14 @@ def _is_asserted(analysis: Analysis, sentence: Sentence, start: int, end: int) -
     return True
 
 
-def _in_passing(analysis: Analysis, sentence: Sentence, end: int) -> bool:
+def _in_passing(situation: Situation, analysis: Analysis, sentence: Sentence, end: int) -> bool:
     """Whether the sentence goes on to something else: 퇴근하고 게임할 거야 is about the game."""
+    if situation.file not in ("life", "statements"):
+        return False
+    if situation.file == "life" and sentence.text.count(" ") >= _LONG and "me" not in sentence.traits:
+        return True
+    if situation.tone == "sad":
+        return False
     between = analysis.morphemes[end : sentence.predicate]
     return end <= sentence.main_clause or any(m.tag == "EC" and m.form in ("고", "는데", "지만") for m in between)
 
@@ -103,16 +109,17 @@ def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script
             and (not situation.needs_company or (rank, "with") in roles)
             and _shows(situation, analysis, sentence, hit)
         ):
-            found[rank] = (
-                situation.file == "life" and situation.tone != "sad" and _in_passing(analysis, sentence, hit.end)
-            )
+            found[rank] = _in_passing(situation, analysis, sentence, hit.end)
     return found
 
 
 def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     """Best first: what users say of themselves, then the latest. "I see" counts only when there is nothing else."""
     full = [s for s in sentences if "hollow" not in s.traits or "you" in s.traits or {"wh", "question"} <= s.traits]
-    return sorted(full or sentences, key=lambda s: ("thing" not in s.traits, s.traits.isdisjoint(_PERSONAL), -s.start))
+    return sorted(
+        full or sentences,
+        key=lambda s: ("thing" not in s.traits, "like" not in s.traits, s.traits.isdisjoint(_PERSONAL), -s.start),
+    )
 
 
 def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:

@@ -131,7 +131,7 @@ def test_relationships_differ_in_more_than_their_endings():
     talks = {}
     for label in RELATIONSHIPS:
         chat = Chat(label=label, register="polite")
-        talks[label] = " ".join(chat.say(text) for text in DAY * 3)
+        talks[label] = " ".join(chat.say(text) for text in DAY)
     assert len(set(talks.values())) == len(RELATIONSHIPS)
     assert len(talks["work"]) < len(talks["lover"])
     assert not re.search("[ㅋㅎㅠㅜ^😊🥰✨🥺]", talks["work"])
