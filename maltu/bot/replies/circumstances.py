@@ -10,6 +10,7 @@ from maltu.language.affect_words import polarity_counts
 _DAY_PARTS = ["late"] * 5 + ["morning"] * 6 + ["noon"] * 3 + ["afternoon"] * 3 + ["evening"] * 4 + ["night"] * 3
 _BRIEF, _SMALL = 3, 7  # words
 _CLEARLY_NEGATIVE, _CLEARLY_POSITIVE = 0.15, 0.85
+_LEANS_NEGATIVE = 0.25
 _CLEAR_EMOTION = 0.5
 _FIRST_WORD = re.compile(r"[^\W\dㅋㅎㅠㅜ_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z가-힣ㄱ-ㅣ]")
@@ -46,6 +47,7 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
     flags = {
         "romantic": romantic and reading.label == "lover",
         "crisis": reading.crisis,
+        "downbeat": reading.sentiment < _LEANS_NEGATIVE,  # too weak for sympathy, but enough to hold back a smile
         "weekend": time.weekday() >= 5,
         "returning": observation.new_session and state.turns > 0,
         "named": state.memory.name,

@@ -19,7 +19,9 @@ _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so 
 
 def _is_the_point(traits: set[str]) -> bool:
     """Whether the topic is what the user is talking about, and so worth more words."""
-    return not traits.isdisjoint(("like", "want", "question", "short")) or {"exact", "direct"} <= traits
+    if not traits.isdisjoint(("like", "want", "question", "fragment", "told:job", "told:home", "told:pet")):
+        return True
+    return "exact" in traits and traits.isdisjoint(("can", "downbeat")) and not traits.isdisjoint(("direct", "short"))
 
 
 class Draft:

@@ -83,7 +83,9 @@ def _find_topic(sentence: Sentence, words: list[str], script: Script) -> None:
                 found.append((not topic.general, position, name, topic))
                 break
     if found:
-        *_, name, topic = max(found, key=lambda candidate: candidate[:2])
+        _, position, name, topic = max(found, key=lambda candidate: candidate[:2])
+        if position == len(words) - 1:
+            sentence.traits.add("exact")
         sentence.set_topic(topic, _as_written(name, sentence.text))
 
 

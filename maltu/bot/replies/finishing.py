@@ -10,7 +10,7 @@ from maltu.bot.replies.state import keep
 REMEMBERED_REPLIES = 40
 MOST_QUESTIONS_IN_A_ROW = 2
 
-_NO_SMILING = frozenset({"stress", "depression", "tears", "gloomy", "negated", "lacks"})
+_NO_SMILING = frozenset({"stress", "depression", "tears", "gloomy", "downbeat", "negated", "lacks"})
 _TRIES_WITH_ONE_LINE = 12
 _CLOSING_QUESTION = re.compile(r"(?<=[.!]) [^.!?]+\?$")
 _STALE_EVENT_DAYS = 14

@@ -11,7 +11,8 @@ from maltu.language.types import Analysis, Morpheme
 
 _MARKS = frozenset({"SF", "SW", "SO", "SE", "W_EMOJI"})
 # Without a full stop, Kiwi often takes a final ending for a connective one.
-_OFTEN_FINAL = frozenset({"어", "지", "네", "구나", "는구나", "어요", "야", "거든", "잖아", "니", "더라", "더라고"})
+_OFTEN_FINAL = frozenset({"어", "지", "네", "구나", "는구나", "어요", "야", "거든", "잖아", "더라", "더라고"})
+_FINAL_BEFORE_A_COMMA = _OFTEN_FINAL | {"안녕"}
 _CONTINUES = frozenset({"VX", "JKQ", "ETM", "JX", "Z_CODA", "SP", "JKO", "JKS", "VCP"})
 _CONTENT = frozenset({"NNG", "NNP", "SL", "VV", "VA", "XR", "VV-I", "VA-I", "VV-R", "VA-R"})
 
@@ -25,7 +26,7 @@ _WORD_TRAITS = {
     "어디": "where",
     "누구": "who",
     "언제": "when",
-    "왜": "why",
+    **dict.fromkeys(("왜", "어째서", "어쩌다", "어쩌다가"), "why"),
     "같이": "together",
     "함께": "together",
 }
@@ -56,7 +57,7 @@ _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "
 _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
-_MY_FAVOURITE = re.compile(r"좋아하는 (?:\S{1,8}[은는]|건) \S")
+_MY_FAVOURITE = re.compile(r"좋아하는 (?:[^나\s]\S{0,4}[은는]|건) \S")
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
 
@@ -68,8 +69,6 @@ def _is_final(morphemes: list[Morpheme], position: int) -> bool:
         return False
     if before.tag == "EF" or before.form == "요":
         return before.tag[0] in "EJ" and form not in ("하", "생각", "고민", "싶")
-    if before.form == "니" and morphemes[position - 2].form in ("보", "다", "라"):  # 해 보니, 좋다니
-        return False
     if before.tag != "EC" or before.form not in _OFTEN_FINAL or form in ("못", "않", "말", "하"):
         return False
     return tag[:2] not in ("VV", "VX") or morphemes[position - 2].form in ("좋아하", "싶", "같", "이", "었")
@@ -81,7 +80,7 @@ def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
         if tag in _MARKS:
             marked = has_words and (tag != "SW" or marked or morphemes[position - 1].tag[0] in "EIJ")
             continue
-        if tag == "SP" and morphemes[position - 1].tag[0] == "E" and morphemes[position - 1].form in _OFTEN_FINAL:
+        if tag == "SP" and position and morphemes[position - 1].form in _FINAL_BEFORE_A_COMMA:
             marked = True
             continue
         if marked or (has_words and morphemes[position - 1].tag[0] in "EJ" and _is_final(morphemes, position)):
@@ -98,7 +97,7 @@ def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
         if (trait := _WORD_TRAITS.get(forms[position])) and (tag := analysis.morphemes[position].tag) in _TRAIT_TAGS:
             following = forms[position + 1 : position + 3]
             if trait in _WH:
-                if _INDEFINITE.isdisjoint(following) and (tag != "IC" or position + 2 >= end):
+                if _INDEFINITE.isdisjoint(following) and (tag != "IC" or position + 2 >= end or forms[end - 1] == "?"):
                     traits.update((trait, "wh"))
             elif (trait == "together" or tag == "NP") and following != ["도", "그래"]:
                 if following[:1] in (["랑"], ["와"], ["하고"], ["한테"], ["에게"], ["보다"], ["처럼"]):
@@ -146,7 +145,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
         traits -= _WH | {"wh"}
     if "you" in traits and "question" not in traits and _QUOTES_THE_BOT.search(text):
         traits.discard("you")
-    if "question" not in traits and not traits.isdisjoint(("fragment", "copula")) and _MY_FAVOURITE.search(text):
+    names_it = not traits.isdisjoint(("fragment", "copula")) and traits.isdisjoint(("question", "negated"))
+    if names_it and _MY_FAVOURITE.search(text):
         traits.update(("like", "direct"))
     presumes = "realising" in traits or {"supposing", "like"} <= traits
     if presumes and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):

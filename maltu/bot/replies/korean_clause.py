@@ -30,7 +30,9 @@ _YOU = frozenset({"너", "니", "네", "당신"})
 _TURNS = frozenset({"는데", "은데", "ᆫ데", "지만"})  # what comes before these is another matter
 _LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
 _NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸"})
-_HAPPENINGS = frozenset({"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞"})
+_HAPPENINGS = frozenset(
+    {"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞", "보이", "들리"}
+)
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 _BODILY = _EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
@@ -104,7 +106,7 @@ def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
 
 
 def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | None:
-    if not traits.isdisjoint(("want", "can", "will", "plan", "guess", "inviting")):
+    if not traits.isdisjoint(("want", "can", "will", "plan", "guess", "inviting", "hearsay")):
         return None
     taste = _TASTES.get(stem)
     aside = "trailing" in traits and "me" not in traits
@@ -140,14 +142,15 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     traits.update(_ENDINGS.get(ending, "plain").split())
     core = last = final
     while leaning := _leans_on(morphemes, start, core):
-        if last == core and leaning[1] in _LEFT_UNSAID and "었" not in forms[core:end]:
+        if last == core and leaning[1] in _LEFT_UNSAID and (leaning[1] == "hearsay" or not _is_past(morphemes, core)):
             last = leaning[0]
         core = leaning[0]
         traits.add(leaning[1])
     chain = forms[core + 1 : end]
     if _is_past(morphemes, core) or not {"었", "었었"}.isdisjoint(chain):
         traits.add("past")
-    if "겠" in chain and forms[core] not in ("모르", "알"):
+    cannot = ending in ("어", "어요") and not {"못", "못하"}.isdisjoint(forms[max(0, core - 1) : end])  # 못 참겠어
+    if "겠" in chain and "모르" not in forms[core:end] and forms[core] != "알" and not cannot:
         intends = ending == "습니다" and (morphemes[core].tag[:2] == "VV" or morphemes[core].tag == "XSV")
         traits.add("resolve" if "어야" in chain else "promising" if intends else "supposing")
     if not {"안", "못", "없", "모르", "않", "못하"}.isdisjoint(chain):
@@ -164,6 +167,10 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("unsure")
     else:
         traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
+    if ending in ("어", "어요") and "me" not in traits and "past" not in traits and "꼭" in forms[start:core]:
+        traits.add("urging")
+    if stem == "같" and morphemes[core - 1].tag == "NNG":  # 좋은 취미 같아
+        traits.add("seems")
     if stem in _HAPPENINGS:
         traits.add("happening")
     if stem in _EXPERIENCES or "try" in traits:
@@ -180,8 +187,9 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
         start += 1
     if morphemes[start].tag == "NP" and morphemes[start].form in _YOU and morphemes[start + 1].tag != "JKB":
         start = min(position, start + 1 + (morphemes[start + 1].tag[0] == "J"))
-    if morphemes[start].tag[0] in "JE" or morphemes[start].tag == "VCP":
-        return None  # a stray full stop has cut the clause
+    mid_word = start and morphemes[start - 1].end >= morphemes[start].start and morphemes[start - 1].tag[0] != "S"
+    if mid_word or morphemes[start].tag[0] in "JE" or morphemes[start].tag == "VCP":
+        return None  # a misread word or a stray full stop has cut the clause
     if any(morpheme.tag == "NP" and morpheme.form in _YOU for morpheme in morphemes[start:position]):
         return None
     *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
@@ -209,8 +217,10 @@ def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Reg
     past = _is_past(analysis.morphemes, clause.last)
     if tag[:2] == "VX" and stem in ("않", "못하", "하"):
         acts = "action" in traits and traits.isdisjoint(("want", "ongoing"))
+    elif tag == "XSV":
+        acts = analysis.morphemes[clause.last - 1].tag not in ("XR", "MAG")  # 가물가물하다 is an adjective
     else:
-        acts = (tag[:2] in ("VV", "VX") or tag == "XSV") and stem not in ("있", "싶")
+        acts = tag[:2] in ("VV", "VX") and stem not in ("있", "싶")
     if register != "casual" and _is_about_the_user(stem, traits):
         if stem == "있" and tag == "VX":
             stem, acts = "계시", True
@@ -255,7 +265,8 @@ def reword(
             return None
         before = before[: before.rfind(noun.form)] + noun.form  # 의사였어: the copula shares a syllable
         ending = _ENDINGS_SAID_BACK[form][register]
-        honoured = form == "echo" and register != "casual" and "me" in traits and "subject" not in traits and not past
+        own = "habit" in traits or ("me" in traits and " " not in before)
+        honoured = form == "echo" and register != "casual" and own and "subject" not in traits and not past
         copula = conjugate("이었" if past else "이시" if honoured else "이", tag, ending)
         return with_particle(before, copula)
     if form == "echo":

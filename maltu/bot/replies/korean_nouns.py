@@ -37,7 +37,9 @@ def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Ph
         if morpheme.tag in _NOUN_PARTS and morpheme.form not in script.words["times"]:
             start = position if start is None and morpheme.tag != "XSN" else start
         elif start is not None:
-            end = position - (morphemes[position - 1].form == "들" and position - 1 > start)
+            end = position
+            while end - 1 > start and morphemes[end - 1].form in ("들", "끼리"):
+                end -= 1
             if morpheme.tag[:3] in ("XSV", "XSA") and end - start > 1 and not _are_joined(morphemes, end - 1):
                 phrases.append(_Phrase(start, end - 1, _NOTHING))
                 start = end - 1
@@ -108,7 +110,8 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
     for start, end, after in phrases:
         if after.tag[0] == "J" and after.form in _SUBJECT_MARKS:
             if forms[end - 1] in script.words["people"] and not _is_had_or_liked(sentence.traits):
-                sentence.who = forms[end - 1]
+                pair = "".join(forms[max(start, end - 2) : end])  # 남자 친구
+                sentence.who = pair if pair in script.words["people"] else forms[end - 1]
             # 그 영화는 봤어: with such a verb, 은 and 는 mark the object.
             if start >= sentence.main_clause and (after.tag == "JKS" or "experience" not in sentence.traits):
                 sentence.traits.add("subject")

@@ -121,15 +121,23 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
         if match := pattern.search(sentence.text):
             setattr(memory, fact, next(filter(None, match.groups())))
             return fact
-    if "item" in traits and traits.isdisjoint(("want", "plan", "will", "wondering", "can", "seems", "hearsay")):
+    if "item" in traits and traits.isdisjoint(
+        ("want", "plan", "will", "wondering", "can", "seems", "hearsay", "supposing")
+    ):
         of_self = "me" in traits or {"short", "plain"} <= traits
-        if "job" in traits and of_self and "quality" not in traits and not script.words["being"].isdisjoint(forms[-6:]):
+        if (
+            {"job", "exact"} <= traits
+            and of_self
+            and "quality" not in traits
+            and not script.words["being"].isdisjoint(forms[-6:])
+        ):
             memory.job = sentence.topic_word
             return "job"
         if ("place" in traits or "abroad" in traits) and not script.words["living"].isdisjoint(forms):
             memory.home = sentence.topic_word
             return "home"
-        if "pet" in traits and not script.words["keeping"].isdisjoint(forms):
+        main = forms[max(0, sentence.predicate - sentence.start) :]
+        if "pet" in traits and not script.words["keeping"].isdisjoint(main):
             memory.pet = sentence.topic_word
             return "pet"
     return _note_event(memory, sentence, forms, script, today)

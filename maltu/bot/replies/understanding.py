@@ -113,12 +113,21 @@ def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script
     return found
 
 
+def _is_small_talk(situation: Situation) -> bool:
+    return situation.file == "life" and situation.tone == "plain" and "lead" not in situation.lines
+
+
 def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     """Best first: what users say of themselves, then the latest. "I see" counts only when there is nothing else."""
     full = [s for s in sentences if "hollow" not in s.traits or "you" in s.traits or {"wh", "question"} <= s.traits]
     return sorted(
         full or sentences,
-        key=lambda s: ("thing" not in s.traits, "like" not in s.traits, s.traits.isdisjoint(_PERSONAL), -s.start),
+        key=lambda s: (
+            "thing" not in s.traits,
+            "like" not in s.traits and "dislike" not in s.traits,
+            s.traits.isdisjoint(_PERSONAL),
+            -s.start,
+        ),
     )
 
 
@@ -139,7 +148,8 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
                 if situations[rank].condition.required <= traits and situations[rank].condition.holds(traits):
                     found.append((turn, rank, place, False))
             for rank, in_passing in own.items():
-                if file == ("fallbacks" if in_passing else situations[rank].file):
+                aside = in_passing or (place and "small" not in traits and _is_small_talk(situations[rank]))
+                if file == ("fallbacks" if aside else situations[rank].file):
                     found.append((turn, rank, place, True))
         for _, rank, place, by_words in sorted(found):
             yield Match(situations[rank], sentences[place], by_words)
