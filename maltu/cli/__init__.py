@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from maltu.cli.analyze import analyze
 from maltu.cli.chat import chat
 from maltu.cli.evaluate import evaluate
 from maltu.cli.label import label
@@ -27,6 +28,7 @@ app.command()(logs)
 app.command()(label)
 app.command()(train)
 app.command()(evaluate)
+app.command()(analyze)
 
 
 def main() -> None:

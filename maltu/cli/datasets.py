@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from maltu.cli.logs import printable
+from maltu.cli.terminal import printable
 from maltu.settings import Settings
 from maltu.training.chats import Chat
 from maltu.training.corpus import read_corpus

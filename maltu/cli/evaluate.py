@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from maltu.cli.terminal import print_tables
 from maltu.cli.train import Exports, MaxMessages, Seed
 from maltu.errors import MaltuError
 
@@ -21,9 +22,6 @@ def _chosen(option: str, given: list[str] | None, choices: Sequence[str]) -> lis
 
 
 def _show(evaluation: "Evaluation", source: str) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
     from maltu.training.evaluation.report import overview
 
     tables = {
@@ -33,12 +31,7 @@ def _show(evaluation: "Evaluation", source: str) -> None:
     tables["Multinomial regressions"] = evaluation.regressions.round(3)
     if evaluation.gains is not None:
         tables["The paper's features plus one group"] = evaluation.gains[["added", "accuracy", "macro_f1"]].round(3)
-    console = Console(highlight=False)
-    for title, rows in tables.items():
-        table = Table(*rows.columns, title=title, title_justify="left", box=None, pad_edge=False)
-        for row in rows.itertuples(index=False):
-            table.add_row(*map(str, row))
-        console.print(table, "")
+    print_tables(tables)
     print(f"{len(evaluation.sessions):,} sessions from {source}; the majority class scores {evaluation.majority:.3f}.")
     print(*evaluation.notes, sep="\n")
 

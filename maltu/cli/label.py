@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maltu.cli.logs import printable
+from maltu.cli.terminal import printable
 
 if TYPE_CHECKING:
     from maltu.training.label_files import LabelFile

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from maltu.cli.terminal import printable
 from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
@@ -15,11 +16,6 @@ if TYPE_CHECKING:
 _CHATS_SHOWN = 50
 _SPEAKERS_SHOWN = 10
 _JSON_BATCH = 10_000
-
-
-def printable(text: str) -> str:
-    """Names come from other people, and must not carry terminal control codes."""
-    return "".join(character for character in text if character >= " " and not "\x7f" <= character <= "\x9f")
 
 
 def _counted(counts: Counter[str], most: int | None = None) -> str:

@@ -92,7 +92,7 @@ def _groups(chats: Sequence[Chat]) -> list[int]:
     return [numbers[partner] for partner in partners]
 
 
-def _sessions(messages: Sequence[Message], speaker: str, gap: timedelta) -> list[list[int]]:
+def sessions_of(messages: Sequence[Message], speaker: str, gap: timedelta) -> list[list[int]]:
     """The positions of a speaker's messages, by session. Only their own count, as a bot hears no others."""
     sessions: list[list[int]] = []
     previous = datetime.min
@@ -153,7 +153,7 @@ def build_dataset(
     messages = [written(chat.messages) for chat in chats]
     gap = timedelta(minutes=session_minutes)
     sessions = [
-        {speaker: _sessions(own, speaker, gap) for speaker, label in chat.labels.items() if label != Label()}
+        {speaker: sessions_of(own, speaker, gap) for speaker, label in chat.labels.items() if label != Label()}
         for chat, own in zip(chats, messages, strict=True)
     ]
     sizes = [sum(map(len, spans)) for speakers in sessions for spans in speakers.values()]

@@ -1,0 +1,1 @@
+"""LENNA's protocol for analysing conversations."""
