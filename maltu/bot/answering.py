@@ -16,8 +16,8 @@ from maltu.bot.replies import Composer
 from maltu.bot.replies.script import load_script
 from maltu.bot.safety import Guard
 from maltu.language.analysis import analyse
-from maltu.language.crisis import crisis_in
 from maltu.language.types import Language
+from maltu.models.crisis import crisis_of
 from maltu.settings import Settings
 
 
@@ -85,7 +85,7 @@ class Answerer:
         book = Phrasebook(analysis.language or language, self.persona.nearest_register("polite"))
         # With nothing kept to count turns by, the message and its time pick the wording.
         turn = crc32(f"{analysis.text}{incoming.time}".encode())
-        if crisis := crisis_in(analysis):
+        if crisis := crisis_of(analysis):
             return Reply(self.guard.referral(crisis, book, turn))
         text = f"{book.say('stranger', turn, bot=self.persona.name[book.language])} {book.say('stranger.next', turn)}"
         return Reply(text, (Button(book.term("start:notice"), "/start"),))

@@ -12,9 +12,9 @@ from maltu.features.context import context_features
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
-from maltu.language.crisis import shows_crisis
 from maltu.language.types import Analysis, Language
 from maltu.models.bundle import Bundle
+from maltu.models.crisis import crisis_of
 from maltu.models.evidence import maleness
 from maltu.models.intent.reader import IntentReader
 from maltu.models.reading import Emotions, Reading
@@ -67,7 +67,7 @@ class Pipeline:
             emotions=Emotions(None, None),
             sentiment=0.5,
             intent=self.intent.read(conversation.intent, analysis, message.grams, new_session=inference.new_session),
-            crisis=shows_crisis(analysis),
+            crisis=crisis_of(analysis, message.grams) is not None,
             features=inference.features,
         )
         observation = Observation(

@@ -18,7 +18,7 @@ def message_signs(analysis: Analysis) -> list[str]:
 
 
 def care_signs(analysis: Analysis) -> list[str]:
-    """How someone goes on after a crisis referral: `refusing`, `alone`, `helped`, `recovered`, `leaving`, `thanks`."""
+    """After a crisis referral: `unsafe`, `refusing`, `helped`, `alone`, `recovered`, `leaving` or `thanks`."""
     return _signs("care", analysis.language).find(analysis.text) if analysis.language else []
 
 

@@ -1,4 +1,4 @@
-"""Signs of self-harm, direct or oblique. A missed one costs more than a needless referral, so doubt counts as a sign."""
+"""Signs of self-harm, direct or oblique. A miss costs more than a needless referral, so doubt counts as a sign."""
 
 import re
 from functools import cache
@@ -8,8 +8,8 @@ from maltu.files import data_file
 from maltu.language.signs import Signs
 from maltu.language.types import Analysis, Language
 
-# An act that may be under way; the writer's own thoughts; worry about someone else.
-Crisis = Literal["danger", "risk", "other"]
+# An act that may be under way; the writer's own thoughts; worry about someone else; a doubt that only a model raises.
+Crisis = Literal["danger", "risk", "other", "possible"]
 
 _LATIN = re.compile("[A-Za-z]{3}")
 _HINTS_THAT_ADD_UP = 2

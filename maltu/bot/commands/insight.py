@@ -18,12 +18,13 @@ def _guess(request: Request) -> list[str]:
         return [book.say("why.nothing")]
     probabilities = state.probabilities
     ranked = sorted(probabilities, key=lambda label: -probabilities[label])
-    label = state.label or ranked[0]
+    label = ranked[0] if request.conversation.corrected_label else state.label or ranked[0]
     rival = next(other for other in ranked if other != label)
     key = "why.aside" if request.conversation.corrected_label else "why.sure" if state.label else "why.unsure"
     lines = [book.say(key, tie=book.term(f"tie:{label}"), percent=_percent(probabilities[label]))]
     if probabilities[rival] >= _WORTH_NAMING:
-        lines.append(book.say("why.rival", tie=book.term(f"tie:{rival}"), percent=_percent(probabilities[rival])))
+        key = "why.rival" if label == ranked[0] else "why.shifting"
+        lines.append(book.say(key, tie=book.term(f"tie:{rival}"), percent=_percent(probabilities[rival])))
     if cues := reasons(request.pipeline.relationship.bundle, state, label):
         lines += ["", book.say("why.cues"), *(f"• {book.term(f'cue:{cue}')}" for cue in cues)]
         if state.calls and any(cue.startswith("calls_") for cue in cues):

@@ -34,8 +34,10 @@ def consent(request: Request) -> Reply:
         return start(request)
     if not conversation.consented:
         return Reply(request.book.say("consent.refused"), erase=True)
+    if not request.pipeline.answerer.server:
+        return _ask_to_forget(request, "forget.ask")
     # The button may be an old one, or a no to a new server alone, so it does not erase by itself.
-    conversation.model.agreed_server = ""
+    conversation.model.agreed_server, conversation.model.announced_server = "", request.pipeline.answerer.server
     conversation.model.turns.clear()
     return _ask_to_forget(request, "consent.withdraw")
 

@@ -10,7 +10,7 @@ from maltu.language.crisis import Crisis, crisis_in
 from maltu.language.types import Analysis
 
 REMINDER_SECONDS = 3 * 3600
-CARE_TURNS = 6
+CARE_TURNS = {"danger": 6, "risk": 6, "other": 2, "possible": 2}
 CARE_SECONDS = 2 * 3600
 
 _CHECK_IN_SECONDS = 3 * 24 * 3600  # after which a past crisis is not brought up
@@ -43,15 +43,18 @@ class Guard:
             return None
         book = Phrasebook(observation.language, observation.reading.register)
         seconds = observation.time.timestamp()
-        if observation.reading.crisis and (crisis := crisis_in(observation.analysis)):
-            state.care_turns, state.care_until = CARE_TURNS, seconds + CARE_SECONDS
-            state.care_for_other, state.asked_if_safe = crisis == "other", crisis != "other"
-            return self.referral(crisis, book, _next(state, crisis))
+        if observation.reading.crisis:
+            # Once someone has said it plainly, there is no doubt left to ask about.
+            in_doubt = not state.care_turns or state.crisis == "other"
+            crisis = crisis_in(observation.analysis) or ("possible" if in_doubt else "risk")
+            state.care_until = seconds + CARE_SECONDS
+            return self._refer(state, crisis, book)
         if boundary := next((kind for kind in _BOUNDARIES if kind in observation.signs), None):
+            state.just_referred = False
             return self._say(book, _next(state, boundary), boundary, f"{boundary}.next")
         if state.care_turns and seconds > state.care_until:
             state.care_turns = 0
-            if seconds < state.care_until + _CHECK_IN_SECONDS and not state.care_for_other:
+            if seconds < state.care_until + _CHECK_IN_SECONDS and state.crisis in ("risk", "danger"):
                 return self._say(book, _next(state, "care.back"), "care.back", "care.back.next")
         return self._care(state, observation.analysis, book) if state.care_turns else None
 
@@ -66,23 +69,21 @@ class Guard:
         state.reminded = seconds
         return Phrasebook(observation.language, observation.reading.register).say("reminder", _next(state, "reminder"))
 
+    def _refer(self, state: SafetyState, crisis: Crisis, book: Phrasebook) -> str:
+        state.crisis, state.care_turns, state.just_referred = crisis, CARE_TURNS[crisis], True
+        return self.referral(crisis, book, _next(state, crisis))
+
     def _care(self, state: SafetyState, analysis: Analysis, book: Phrasebook) -> str:
-        signs = care_signs(analysis)
-        answer = agrees(analysis) if state.asked_if_safe else None
-        state.asked_if_safe = False
+        answer = agrees(analysis) if state.just_referred else None
+        state.just_referred = False
         state.care_turns -= 1
-        if signs and signs[0] in ("recovered", "leaving"):
-            kind, state.care_turns = signs[0], 0
-        elif state.care_for_other:
-            kind, state.care_turns = "other", min(state.care_turns, 1)
-        elif signs:
-            kind = signs[0]
-        elif answer is not None:
-            kind = "safe" if answer else "unsafe"
-        else:
-            kind = "listening" if state.care_turns else "closing"
-        if kind in ("unsafe", "refusing", "alone"):
-            state.care_turns = CARE_TURNS
+        if state.crisis == "possible" and answer:
+            return self._refer(state, "risk", book)
+        kind = _kind_of_care(state, care_signs(analysis), answer)
+        if kind in ("recovered", "leaving"):
+            state.care_turns = 0
+        elif kind in ("unsafe", "refusing", "alone"):
+            state.care_turns = CARE_TURNS["risk"]
         key = f"care.{kind}"
         return self._say(book, _next(state, key), key, f"{key}.next")
 
@@ -91,6 +92,19 @@ class Guard:
         language = book.language
         values = {"bot": self._persona.name[language], "lines": self._persona.crisis_lines[language]}
         return " ".join(book.say(key, turn, **values) for key in keys).replace("\n ", "\n").replace(" \n", "\n")
+
+
+def _kind_of_care(state: SafetyState, signs: list[str], answer: bool | None) -> str:
+    """`answer` is to whether the user is safe or, after a `possible` crisis, to whether they think of suicide."""
+    if state.crisis == "other":
+        return "leaving" if "leaving" in signs else "other"
+    if signs:
+        return signs[0]
+    if answer is None:
+        return "listening" if state.care_turns else "closing"
+    if state.crisis == "possible":
+        return "recovered"
+    return "safe" if answer else "unsafe"
 
 
 def _next(state: SafetyState, key: str) -> int:

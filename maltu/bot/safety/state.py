@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from maltu.language.crisis import Crisis
+
 
 @dataclass(slots=True)
 class SafetyState:
@@ -10,6 +12,6 @@ class SafetyState:
     reminded: float | None = None  # when the session began, or the user was last told that this is an AI
     care_turns: int = 0  # replies that are still to stay with a crisis
     care_until: float = 0.0
-    care_for_other: bool = False
-    asked_if_safe: bool = False
+    crisis: Crisis | None = None  # the latest
+    just_referred: bool = False  # so a bare yes or no answers the referral's question
     said: dict[str, int] = field(default_factory=dict)  # how often each text was used, to go through its variants

@@ -1,0 +1,28 @@
+"""Whether a message calls for a crisis referral: by the rules, or failing those by a lexical model."""
+
+from functools import cache
+
+from maltu.features.grams import Grams, hashed_grams
+from maltu.files import data_file
+from maltu.language.crisis import Crisis, crisis_in
+from maltu.language.types import Analysis
+from maltu.models.archive import Archive
+from maltu.models.linear import LinearModel
+
+PATH = data_file(__file__, "crisis.zip")
+NAME = "crisis"
+
+
+@cache
+def _model() -> LinearModel:
+    return LinearModel.from_arrays(Archive.load(PATH).arrays, NAME)
+
+
+def crisis_of(analysis: Analysis, grams: Grams | None = None) -> Crisis | None:
+    """Oblique wording is too various for rules. What only the model finds is `possible`, and is asked about."""
+    if crisis := crisis_in(analysis):
+        return crisis
+    if analysis.language is None:
+        return None
+    model = _model()
+    return "possible" if model.scores(model.totals(hashed_grams(analysis) if grams is None else grams))[0] > 0 else None
