@@ -40,6 +40,7 @@ def _chat_in_json(settings: "Settings") -> None:
 def chat(
     model: Annotated[Path | None, typer.Option(help="A bundle made by `maltu train`.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Read and write JSON lines; nothing is stored.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start as a stranger, and store nothing.")] = False,
 ) -> None:
     """Chat in the terminal, with the current reading shown."""
     from maltu.settings import Settings
@@ -47,3 +48,10 @@ def chat(
     settings = Settings(model=model) if model else Settings()
     if as_json:
         _chat_in_json(settings)
+        return
+
+    from maltu.bot.engine import Engine
+    from maltu.cli.console_chat import converse
+
+    with Engine(settings, persistent=not fresh, name="terminal") as engine:
+        converse(engine, stored=not fresh)
