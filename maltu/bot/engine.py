@@ -72,7 +72,7 @@ class _Stored:
         self._store.save(self._key(chat), conversation, is_new=is_new)
 
     def erase(self, chat: Chat) -> None:
-        self._store.erase(self._key(chat))
+        self._store.erase(self._key(chat), everywhere=False)
 
     def close(self) -> None:
         self._store.close()

@@ -86,9 +86,11 @@ class Store:
         if self._expired_on != today():
             self.expire()
 
-    def erase(self, key: Key, *, leaving: Conversation | None = None) -> None:
-        """Erase the person's records in every chat with this bot. `leaving` is put in their place, and at `key`."""
+    def erase(self, key: Key, *, everywhere: bool, leaving: Conversation | None = None) -> None:
+        """Erase a record, or all of its person's with this bot. `leaving` is put in their place, and at `key`."""
         erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
+        if not everywhere:
+            erased = erased.where(records.c.chat == key.chat)
         with self.database.engine.begin() as connection:
             keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}
             if leaving:

@@ -42,7 +42,7 @@ class Guest:
         text = parse_command(arrival.text)[1]
         name = parse_command(text)[0]
         if name in ("off", "forget"):
-            self._store.erase(key, leaving=Conversation())
+            self._store.erase(key, everywhere=not arrival.in_group, leaving=Conversation())
             return Reply(notice("plugin.off", arrival))
         known = self._store.load(key)
         conversation = known or Conversation(consented=not self._ask)

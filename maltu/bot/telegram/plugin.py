@@ -134,7 +134,7 @@ class Maltu:
 
     async def forget(self, bot: ExtBot[Any], user: int) -> None:
         """Erase a user's records in all of the bot's chats, for a host with its own way to delete an account."""
-        await asyncio.to_thread(self._store.erase, self._store.key(bot.id, user, user))
+        await asyncio.to_thread(self._store.erase, self._store.key(bot.id, user, user), everywhere=True)
 
     def load_model(self, path: Path | str) -> None:
         """Switch to another bundle and keep every conversation. A bad one raises, and leaves the old in place."""

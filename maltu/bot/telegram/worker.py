@@ -170,7 +170,8 @@ class Worker:
         reply = await self._responder.write(conversation, read, last)
         change = None
         if reply.erase:
-            await asyncio.to_thread(self._store.erase, key)  # before the user is told so
+            # Before the user is told so.
+            await asyncio.to_thread(self._store.erase, key, everywhere=not last.in_group)
         elif conversation.consented and last.command != "forget":
             change = Change(key, self._store.seal(key, conversation), is_new=records[key] is None)
 

@@ -73,7 +73,7 @@ def test_erasing_covers_every_chat_and_a_late_save_does_not_undo_it(store):
     private, group, other = store.key(1, 3, 3), store.key(1, -5, 3), store.key(1, -5, 4)
     for key in private, group, other:
         store.save(key, KNOWN, is_new=True)
-    store.erase(private)
+    store.erase(private, everywhere=True)
     store.save(group, KNOWN, is_new=False)
     assert [store.load(key) for key in (private, group, other)] == [None, None, KNOWN]
 
@@ -83,7 +83,7 @@ def test_erased_bytes_leave_the_sqlite_files(tmp_path):
         store.save(store.key(1, 2, 3), KNOWN, is_new=True)
         sample = execute(store, sql.select(records.c.body))[0][0][40:72]
         assert sample in on_disk(tmp_path)
-        store.erase(store.key(1, 2, 3))
+        store.erase(store.key(1, 2, 3), everywhere=False)
         assert sample not in on_disk(tmp_path)
 
 

@@ -128,6 +128,16 @@ async def test_members_have_their_own_state_and_nobody_agrees_for_another(api, s
     assert (stored(api, tmp_path, GROUP, 2), stored(api, tmp_path, GROUP, 3)) == (None, None)
 
 
+async def test_declining_in_a_group_spares_the_private_chat_and_forgetting_there_covers_both(api, serving, tmp_path):
+    async with serving():
+        await api.agree(1)
+        await api.ask(GROUP, "/consent@lenna_test_bot no", sender=1)
+        assert stored(api, tmp_path, 1).consented
+        await api.agree(GROUP, sender=1)
+        await api.ask(1, "/forget yes")
+    assert (stored(api, tmp_path, 1), stored(api, tmp_path, GROUP, 1)) == (None, None)
+
+
 async def test_a_members_reading_goes_to_their_private_chat(api, serving):
     async with serving():
         await api.agree(GROUP, sender=1)

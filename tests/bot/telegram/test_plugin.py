@@ -164,6 +164,14 @@ async def test_opting_out_holds_where_the_host_has_asked(hosting):
     assert host.readings[-1] is None
 
 
+async def test_the_host_can_erase_a_user_everywhere(api, hosting, tmp_path):
+    async with hosting() as host:
+        await host.say(1, FRIEND[0])
+        await host.say(GROUP, FRIEND[0], sender=1)
+        await host.maltu.forget(host.bot, 1)
+    assert (stored(api, tmp_path, 1), stored(api, tmp_path, GROUP, 1)) == (None, None)
+
+
 async def test_commands_edits_and_presses_reach_the_host_with_a_reading_and_do_not_count(api, hosting, tmp_path):
     theirs = {"chat_id": 1, "text": "메뉴", "reply_markup": {"inline_keyboard": [[{"callback_data": "order:1"}]]}}
     async with hosting() as host:
