@@ -9,11 +9,12 @@ from maltu.bot.replies.circumstances import circumstances
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.finishing import develop, finish
 from maltu.bot.replies.remembering import remember
-from maltu.bot.replies.responding import listed_answer, respond
+from maltu.bot.replies.responding import respond
 from maltu.bot.replies.script import Script, checksum, load_script
 from maltu.bot.replies.sentence import Sentence
 from maltu.bot.replies.state import TalkState
 from maltu.bot.replies.understanding import read_sentences
+from maltu.bot.replies.wording import operator_text
 
 
 class Composer:
@@ -27,7 +28,9 @@ class Composer:
         script = load_script(observation.language)
         sentences = self._listen(state, observation, script, romantic=romantic)
         draft = Draft(script, self.persona, state, observation, sentences[-1])
-        situation = respond(draft, sentences, self.answers)
+        if self.answers:
+            _look_up(self.answers, draft, sentences)
+        situation = respond(draft, sentences)
         state.situation = situation.name if situation else ""
         develop(draft, situation)
         state.heard = checksum(observation.analysis.text)
@@ -37,13 +40,6 @@ class Composer:
         """Update the memory from a message that something else will answer. `compose` does this itself."""
         self._listen(state, observation, load_script(observation.language), romantic=False)
         state.situation, state.question = "", 0
-
-    def listed_answer(self, observation: Observation) -> str | None:
-        """The operator's answer to this message in the reading's register, if the answers file has one."""
-        if self.answers is None:
-            return None
-        sentences = read_sentences(observation.analysis, load_script(observation.language))
-        return listed_answer(self.answers, observation, sentences)
 
     def bring_up(self, state: TalkState, observation: Observation, *, favourite: bool = True) -> str:
         """Words that turn to something the user likes or, if nothing is known or `favourite` is off, to a new topic."""
@@ -58,15 +54,32 @@ class Composer:
     def _listen(self, state: TalkState, observation: Observation, script: Script, *, romantic: bool) -> list[Sentence]:
         sentences = read_sentences(observation.analysis, script)
         shared = circumstances(state, observation, script, romantic=romantic) | {f"bot:{self.persona.gender}"}
+        name = self.persona.name[script.language]
+        if (
+            observation.analysis.text.rstrip("!?.~ ").removesuffix("야").removesuffix("아").casefold()
+            == name.casefold()
+        ):
+            shared.add("called")
         state.turns += 1
         for sentence in sentences:
             sentence.traits |= shared
+            if sentence.subject == name and "subject" in sentence.traits:
+                sentence.traits.add("you")
             if sentence.topic and script.topic_of(sentence.topic_word):
                 state.topic, state.topic_turn = sentence.topic_word, state.turns
             elif sentence.thing and "like" in sentence.traits:
                 state.topic = ""
         remember(state.memory, observation.analysis, sentences, script, observation.time.date())
         return sentences
+
+
+def _look_up(answers: Answers, draft: Draft, sentences: list[Sentence]) -> None:
+    """If the operator has an answer, let the situation `listed-answer` give it."""
+    asking = any(not sentence.traits.isdisjoint(("question", "favour", "want", "know")) for sentence in sentences)
+    if answer := answers.find(draft.observation.analysis, asking=asking):
+        draft.values["answer"] = operator_text(answer, draft.register)
+        for sentence in sentences:
+            sentence.traits.add("listed")
 
 
 def _turn_to_favourite(draft: Draft) -> bool:

@@ -3,7 +3,8 @@
 import re
 from functools import partial
 
-from maltu.bot.replies.korean_clause import read_clause, reword
+from maltu.bot.replies.korean_clause import read_clause
+from maltu.bot.replies.korean_echo import reword
 from maltu.bot.replies.korean_nouns import read_nouns
 from maltu.bot.replies.script import Script
 from maltu.bot.replies.sentence import MOST_SENTENCES, Sentence
@@ -53,7 +54,7 @@ _ASKING_ENDINGS = frozenset(
         "으려나",
     }
 )
-_WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데"})
+_WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데", "는데"})
 _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
@@ -117,10 +118,12 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         # 맛있겠는걸? 한 세 번 정도?
         musing = ending in _MUSING_ENDINGS or "걸?" in text or "껄?" in text or (not ending and text.count(" ") > 2)
         return not (musing and traits.isdisjoint(("wh", "you")))
+    if {"which", "past", "subject"} <= traits:  # 어떤 사람이 길을 물었어
+        return False
     if (
         "wh" in traits
         and (ending in _WH_ENDINGS or "favour" in traits)
-        and traits.isdisjoint(("me", "unsure", "seems"))
+        and traits.isdisjoint(("me", "unsure", "seems", "guess"))
     ):
         return "you" in traits or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith("."))
     asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
@@ -148,7 +151,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     names_it = not traits.isdisjoint(("fragment", "copula")) and traits.isdisjoint(("question", "negated"))
     if names_it and _MY_FAVOURITE.search(text):
         traits.update(("like", "direct"))
-    presumes = "realising" in traits or {"supposing", "like"} <= traits
+    presumes = "realising" in traits or ("like" in traits and not traits.isdisjoint(("supposing", "noticing")))
     if presumes and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]

@@ -61,7 +61,7 @@ def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[To
             attached = first > start and _are_joined(analysis.morphemes, first)
             if not attached:
                 return topic, first
-            if topic.kind in script.words["compounding"] and len(forms[first]) + (topic.kind == "food") > 1:
+            if topic.kind in script.words["compounding"] and len(forms[first]) + (topic.kind in ("food", "sweet")) > 1:
                 return topic, first - 1
     topic = topics.get(forms[end - 1][-3:]) or topics.get(forms[end - 1][-2:])
     return (topic, end - 1) if topic and topic.kind in script.words["compounding"] else None
@@ -69,7 +69,7 @@ def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[To
 
 def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], script: Script) -> None:
     """Prefer what the sentence is about to what it mentions in passing, a thing to a kind, and the later."""
-    candidates = []
+    candidates: list[tuple[bool, bool, int, int, Topic]] = []
     ends_with_a_thing = any(phrase.start >= sentence.main_clause for phrase in phrases) and bool(sentence.thing)
     for start, whole_end, after in phrases:
         end = whole_end
@@ -77,14 +77,14 @@ def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], 
             if named := _named(analysis, start, last, script):
                 topic, first = named
                 rest = analysis.forms[last:end]
-                modifies = end < whole_end and topic.kind not in script.words["pleasures"]  # 일본 소설
+                modifies = end < whole_end and topic.kind != candidates[-1][-1].kind  # 일본 소설
                 heads = script.words["vague"].issuperset(rest) and not modifies
                 central = heads and after.form not in _BACKGROUND
                 central = central and (start >= sentence.main_clause or not ends_with_a_thing)
                 candidates.append((central, not topic.general, last, first, topic))
                 if not topic.general:
                     break
-                end = first if heads and first > start else end  # 판타지 소설 is about 판타지
+                end = first if heads and first > start else end  # 마블 영화 is about 마블
     if candidates:
         central, _, last, first, topic = max(candidates, key=lambda candidate: candidate[:3])
         word = _surface(analysis, first, last)

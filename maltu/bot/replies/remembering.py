@@ -16,7 +16,7 @@ _KOREAN_NAME = r"(?P<name>[가-힣]{1,5}?|[A-Za-z]{2,20})"
 _KOREAN_IS = r"(?:이?야|이에요|예요|이?에요|입니다|이?라고 ?(?:해|합|불러)\w*|이?다|임|이?요)"
 _NAMES = re.compile(
     rf"(?:^|\s)(?:내|제|나의|저의) ?이름은 ?{_KOREAN_NAME}{_KOREAN_IS}?(?:[^\w ]|[ㄱ-ㅣ]|$)"
-    rf"|{_KOREAN_NAME.replace('name', 'called')}이?라고 ?(?:불러|부르(?:면|세요|시면))"
+    rf"|{_KOREAN_NAME.replace('name', 'called')}이?라고 ?(?:불러 ?(?:줘|주|라|도)|부르(?:면|세요|시면))"
     rf"|(?:^|\s)(?:나는|난|저는|전) {_KOREAN_NAME.replace('name', 'introduced')}이?라고 ?(?:해요?|합니다)(?![가-힣])"
     r"|(?i:\bmy name(?: is|['’]s)|(?<!n't )(?<!not )\bcall me) (?P<english>[A-Za-z]{2,20})\b"
 )

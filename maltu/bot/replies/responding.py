@@ -3,19 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from maltu.bot.messages import Observation
-from maltu.bot.replies.answers import Answers
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.script import Situation
 from maltu.bot.replies.sentence import Sentence
 from maltu.bot.replies.understanding import Match, matches
-from maltu.bot.replies.wording import operator_text
-
-
-def listed_answer(answers: Answers, observation: Observation, sentences: list[Sentence]) -> str | None:
-    asking = any(not sentence.traits.isdisjoint(("question", "favour", "want", "know")) for sentence in sentences)
-    answer = answers.find(observation.analysis, asking=asking)
-    return answer and operator_text(answer, observation.reading.register)
 
 
 def _answer_to_question(draft: Draft) -> bool:
@@ -70,7 +61,7 @@ def _acknowledge_news(draft: Draft, rest: Iterator[Match]) -> None:
     draft.sentence = answered
 
 
-def respond(draft: Draft, sentences: list[Sentence], answers: Answers | None) -> Situation | None:
+def respond(draft: Draft, sentences: list[Sentence]) -> Situation | None:
     """Write the first words of the reply. Returns the situation that they answer, if it was one."""
     observation = draft.observation
     if observation.wish:
@@ -80,9 +71,6 @@ def respond(draft: Draft, sentences: list[Sentence], answers: Answers | None) ->
     found = matches(observation.analysis, sentences, draft.script)
     first = next(found)
     grave = first.situation.tone == "serious" and first.situation.file == "first"
-    if answers and not grave and (answer := listed_answer(answers, observation, sentences)):
-        draft.parts.append(answer)
-        return None
     news = first.by_words and first.situation.tone in ("sad", "serious")
     if not grave and not news and _answer_to_question(draft):
         return None

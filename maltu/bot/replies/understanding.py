@@ -1,6 +1,7 @@
 """Which situations a message shows."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from maltu.bot.replies import english, korean
@@ -10,6 +11,7 @@ from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
 
 _SHORT, _LONG = 4, 9  # words
+_GENERALISING = frozenset({"들", "은", "는", "ᆫ", "란", "are", "should", "can", "ca", "always", "never", "do"})
 _PERSONAL = frozenset({"me", "want"})
 _UNREAL_ENDINGS = frozenset(
     {"면", "으면", "어도", "더라도", "려면", "으려면", "다면", "ᆫ다면", "거나", "든", "게", "기"}
@@ -33,6 +35,10 @@ def _last_word(sentences: list[Sentence]) -> Sentence:
     return full[-1]
 
 
+def _generalises(forms: list[str], groups: frozenset[str]) -> bool:
+    return not groups.isdisjoint(forms) and any(a in groups and b in _GENERALISING for a, b in pairwise(forms))
+
+
 def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     if not analysis.morphemes:
         return [Sentence(0, 0, "", {"hollow", "short"})]
@@ -44,9 +50,13 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
         traits = sentence.traits
         if sentence.text.count(" ") < _SHORT:
             traits.add("short")
-        if not script.words["unsaid"].isdisjoint(analysis.forms[sentence.start : sentence.end]):
+        forms = analysis.forms[sentence.start : sentence.end]
+        # To say swearing or a sweeping claim back would be to adopt it.
+        coarse = not script.words["unsaid"].isdisjoint(forms)
+        sweeping = "me" not in traits and _generalises(forms, script.words["groups"])
+        if coarse or sweeping:
             sentence.thing, sentence.subject, sentence.reword = "", "", None
-            traits.add("coarse")
+            traits.add("coarse" if coarse else "sweeping")
         if sentence.who:
             traits.add("other")
         if sentence.thing:

@@ -35,7 +35,14 @@ _VERB_STAND_INS = {
     "done": "닦은",
     "provided": "닦으면",
 }
-_WHOLE_CLAUSES = ("{echo}", "{agreed}", "{character}", "{crisis_lines}", "<")  # these arrive in the right register
+_WHOLE_CLAUSES = (
+    "{echo}",
+    "{agreed}",
+    "{answer}",
+    "{character}",
+    "{crisis_lines}",
+    "<",
+)  # these arrive in the right register
 
 
 def _without_soft_ending(sentence: str) -> str:
