@@ -20,6 +20,7 @@ _NAMES = re.compile(
     rf"|(?:^|\s)(?:나는|난|저는|전) {_KOREAN_NAME.replace('name', 'introduced')}이?라고 ?(?:해요?|합니다)(?![가-힣])"
     r"|(?i:\bmy name(?: is|['’]s)|(?<!n't )(?<!not )\bcall me) (?P<english>[A-Za-z]{2,20})\b"
 )
+_NAMING = re.compile("이름은|라고|(?i:name|call)")  # far quicker to rule out
 _BARE_NAME = re.compile(rf"(?:(?:나는|난|나|저는|전|(?i:i['’]?m|i am|it['’]?s)) )?{_KOREAN_NAME}{_KOREAN_IS}?\W*")
 _AGE = re.compile(
     r"(?:^|\s)(?:나는|난|나|저는|전|저|나이는) (?:올해 |이제 |지금 )?(\d{1,2}) ?(?:살|세)(?:이[야에다]|입|임|\W*$)"
@@ -66,7 +67,7 @@ def coming_day(text: str, today: date) -> date | None:
 
 
 def _name(sentence: Sentence, script: Script) -> str | None:
-    match = _NAMES.search(sentence.text)
+    match = _NAMES.search(sentence.text) if _NAMING.search(sentence.text) else None
     traits = sentence.traits
     invited = not traits.isdisjoint(("after:bot-name", "after:recall-name")) and "named" not in traits
     if not match and invited and not traits.isdisjoint(("fragment", "copula", "me")) and "hollow" not in traits:

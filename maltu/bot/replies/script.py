@@ -11,6 +11,7 @@ from maltu.language.lexicon import Lexicon
 from maltu.language.types import Language
 
 SITUATION_FILES = ("first", "questions", "life", "statements", "fallbacks")  # in order of precedence
+ALWAYS = "always"  # a trait of every sentence
 NEGATORS = frozenset({"안", "못", "not", "n't", "no"})
 _MATCHING_FIELDS = ("when", "with", "unless")
 
@@ -103,7 +104,8 @@ class Script:
         self.language = language
         self.follow_ups: dict[int, Lines] = {}  # by the checksum of a question
         self.situations: list[Situation] = []
-        self.frames: dict[str, list[int]] = {file: [] for file in SITUATION_FILES}  # situations without words
+        # The situations without words, by file and then by a trait that they need, so that few need trying.
+        self.frames: dict[str, dict[str, list[int]]] = {file: {} for file in SITUATION_FILES}
         patterns = list(self._read_situations())
         # Apart, so that a statement is never searched for the words of a question.
         self.question_patterns = Lexicon(entry for entry in patterns if self._needs_question(entry[1].rank))
@@ -158,7 +160,10 @@ class Script:
             traits = " ".join(block.cells("if")).split()
             switches = {"loose", "denied"}.intersection(traits)
             if "when" not in roles:
-                self.frames[file].append(rank)
+                needed = [trait for trait in traits if trait[0] != "!"]
+                rarest = next((trait for trait in needed if trait != "question"), needed[0] if needed else ALWAYS)
+                for trait in rarest.split("|"):
+                    self.frames[file].setdefault(trait, []).append(rank)
             elif "loose" not in switches and "question" not in traits:
                 traits += ["!question"] if "you" in traits else ["!question", "!you"]
             self.situations.append(

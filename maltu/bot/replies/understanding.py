@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from maltu.bot.replies import english, korean
-from maltu.bot.replies.script import NEGATORS, Cue, Script, Situation
+from maltu.bot.replies.script import ALWAYS, NEGATORS, Cue, Script, Situation
 from maltu.bot.replies.sentence import Sentence
 from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
@@ -41,13 +41,14 @@ def _generalises(forms: list[str], groups: frozenset[str]) -> bool:
 
 def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     if not analysis.morphemes:
-        return [Sentence(0, 0, "", {"hollow", "short"})]
+        return [Sentence(0, 0, "", {ALWAYS, "hollow", "short"})]
     read = korean.sentences if analysis.language == "ko" else english.sentences
     sentences = read(analysis, script)
     has_tastes = any("like" in sentence.traits or "dislike" in sentence.traits for sentence in sentences)
     _last_word(sentences).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
+        traits.add(ALWAYS)
         if sentence.text.count(" ") < _SHORT:
             traits.add("short")
         forms = analysis.forms[sentence.start : sentence.end]
@@ -107,6 +108,8 @@ def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hi
 def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script: Script) -> dict[int, bool]:
     """The situations whose words a sentence has, and for each whether they come only in passing."""
     own = [hit for hit in hits if sentence.start <= hit.start < sentence.end]
+    if not own:
+        return {}
     roles = {hit.value[:2] for hit in own}
     found = {}
     for hit in own:
@@ -154,8 +157,8 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
         for place, (sentence, own) in enumerate(worded):
             traits = sentence.traits
             turn = place if file == "statements" else 0
-            for rank in frames:
-                if situations[rank].condition.required <= traits and situations[rank].condition.holds(traits):
+            for rank in {rank for trait in traits.intersection(frames) for rank in frames[trait]}:
+                if situations[rank].condition.holds(traits):
                     found.append((turn, rank, place, False))
             for rank, in_passing in own.items():
                 aside = in_passing or (place and "small" not in traits and _is_small_talk(situations[rank]))
