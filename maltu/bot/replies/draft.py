@@ -56,9 +56,10 @@ class Draft:
     def say(self, lines: list[Line] | None, *, again: bool = False) -> bool:
         """Add one of the lines, if one fits. With `again`, a line that was said recently will do."""
         text = self._choose(lines, again=again) if lines else None
-        if text:
-            self.parts.append(text)
-        return bool(text)
+        if not text or (not again and text in self.parts):
+            return False
+        self.parts.append(text)
+        return True
 
     def say_common(self, name: str, *, again: bool = False) -> bool:
         return self.say(self.script.common.get(name), again=again)

@@ -57,7 +57,7 @@ _ASKING_ENDINGS = frozenset(
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데", "는데"})
 _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
-_QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려)|[너니네] (?:말|덕)")
+_QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려|\S*(?:다는|던) )|[너니네] (?:말|덕)")
 _MY_FAVOURITE = re.compile(r"좋아하는 (?:[^나\s]\S{0,4}[은는]|건) \S")
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
@@ -125,7 +125,11 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         and (ending in _WH_ENDINGS or "favour" in traits)
         and traits.isdisjoint(("me", "unsure", "seems", "guess"))
     ):
-        return "you" in traits or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith("."))
+        return (
+            "you" in traits
+            or "favour" in traits
+            or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith("."))
+        )
     asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
     return "you" in traits and "me" not in traits and ending in ("어", "어요") and asks_about
 
@@ -151,7 +155,9 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     names_it = not traits.isdisjoint(("fragment", "copula")) and traits.isdisjoint(("question", "negated"))
     if names_it and _MY_FAVOURITE.search(text):
         traits.update(("like", "direct"))
-    presumes = "realising" in traits or ("like" in traits and not traits.isdisjoint(("supposing", "noticing")))
+    presumes = not traits.isdisjoint(("realising", "inferring")) or (
+        "like" in traits and not traits.isdisjoint(("supposing", "noticing"))
+    )
     if presumes and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]

@@ -19,7 +19,7 @@ _WITHIN_A_CLAUSE = frozenset(
 _TASTES = {"좋아하": "like", "선호하": "like", "즐기": "like", "싫어하": "dislike", "싫": "dislike"}
 EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _TURNS = frozenset({"는데", "은데", "ᆫ데", "지만"})  # what comes before these is another matter
-_LEFT_UNSAID = frozenset({"seems", "explained", "hearsay", "conceding"})
+_LEFT_UNSAID = frozenset({"seems", "inferring", "explained", "hearsay", "conceding"})
 HAPPENINGS = frozenset(
     {"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞", "보이", "들리"}
 )
@@ -89,7 +89,8 @@ def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
         if tag in ("EF", "MAJ", "SW") and following[0] not in "JV":
             return position + 1
         leans = form in _WITHIN_A_CLAUSE or following[:2] == "VX" or morphemes[position + 1].form == "하"
-        if tag == "EC" and (has_noun or form in _TURNS) and not leans:
+        runs_on = form == "어" and following in _NOUNS  # 좋아 마시멜로는: a sentence has ended unmarked
+        if tag == "EC" and (has_noun or form in _TURNS) and (runs_on or not leans):
             return position + 1 + (following == "JX")
     return start
 
@@ -135,6 +136,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
             last = leaning[0]
         core = leaning[0]
         traits.add(leaning[1])
+    if "inferring" in traits:
+        traits.add("seems")
     chain = forms[core + 1 : end]
     if is_past(morphemes, core) or not {"었", "었었"}.isdisjoint(chain):
         traits.add("past")
@@ -156,10 +159,10 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("unsure")
     else:
         traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
-    insists = not {"꼭", "한번", "번"}.isdisjoint(forms[start:core])
+    insists = any(word in "".join(forms[start:core]) for word in ("꼭", "한번"))
     if insists and ending in ("어", "어요") and traits.isdisjoint(("me", "past")):
         traits.add("urging")
-    if stem == "같" and morphemes[core - 1].tag == "NNG":  # 좋은 취미 같아
+    if stem == "같" and morphemes[core - 1].tag == "NNG" and "explained" not in traits:  # 좋은 취미 같아
         traits.add("seems")
     if stem in HAPPENINGS:
         traits.add("happening")

@@ -10,12 +10,15 @@ from maltu.language.types import Analysis, Register
 _LONGEST_ECHO, _LONGEST_PHRASE = 7, 4  # words
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
+_PLAIN_VERBS = {"드시": "먹", "주무시": "자", "계시": "있"}
 _ENDINGS_SAID_BACK = {
     "echo": {"formal": "군요", "polite": "군요", "casual": "구나"},
     "agreed": {"formal": "습니다", "polite": "죠", "casual": "지"},
 }
 _YOU = frozenset({"너", "니", "네", "당신"})
-_NEVER_SAID_BACK = frozenset({"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸"})
+_NEVER_SAID_BACK = frozenset(
+    {"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸", "위하"}
+)
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 _BODILY = EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
@@ -80,9 +83,9 @@ def reword(
     """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
     position = clause.last if form in ("echo", "agreed") else clause.core
     stem, tag, _, _ = analysis.morphemes[position]
+    whole = analysis.forms[position - 1] + stem if tag in SUFFIXES else stem
     if form == "verb":
-        stem = analysis.forms[position - 1] + stem if tag in SUFFIXES else stem
-        return stem if "action" in traits and stem in _BODILY else None
+        return whole if "action" in traits and whole in _BODILY else None
     if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
         return None
     if (
@@ -91,6 +94,10 @@ def reword(
         and traits.isdisjoint(("question", "ever", "try"))
     ):
         return None
+    if "question" in traits and form == "stem" and "action" in traits and "can" not in traits and whole not in _BODILY:
+        return None
+    if "question" in traits:
+        stem = _PLAIN_VERBS.get(stem, stem)  # the bot must not honour itself
     before = _words_before(analysis, clause.start, position, fillers)
     if before is None or not (before or ("question" in traits and len(stem) > 1)):
         return None

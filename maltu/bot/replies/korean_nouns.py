@@ -61,7 +61,7 @@ def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[To
             attached = first > start and _are_joined(analysis.morphemes, first)
             if not attached:
                 return topic, first
-            if topic.kind in script.words["compounding"] and len(forms[first]) + (topic.kind in ("food", "sweet")) > 1:
+            if topic.kind in script.words["compounding"] and (len(forms[first]) > 1 or forms[first] in "빵떡죽찜"):
                 return topic, first - 1
     topic = topics.get(forms[end - 1][-3:]) or topics.get(forms[end - 1][-2:])
     return (topic, end - 1) if topic and topic.kind in script.words["compounding"] else None
@@ -127,7 +127,8 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
         if after.tag == "XSV" and (sentence.thing or thing not in script.topics):
             continue
         if len(thing) <= LONGEST_THING and (len(thing) > 1 or thing in script.topics):
-            if not sentence.subject and (after.form in _SUBJECT_MARKS or morphemes[end - 1].tag == "NNP"):
+            is_name = morphemes[end - 1].tag == "NNP" and after.form != "의"
+            if not sentence.subject and (after.form in _SUBJECT_MARKS or is_name):
                 sentence.subject = thing
             gap = morphemes[end : clause.core] if clause and end <= clause.core else None
             adjoins = gap is not None and all(morpheme.tag in _BETWEEN_OBJECT_AND_VERB for morpheme in gap)

@@ -125,6 +125,7 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
     if "item" in traits and traits.isdisjoint(
         ("want", "plan", "will", "wondering", "can", "seems", "hearsay", "supposing")
     ):
+        named = "exact" in traits or sentence.thing.endswith(sentence.topic_word)
         of_self = "me" in traits or {"short", "plain"} <= traits
         if (
             {"job", "exact"} <= traits

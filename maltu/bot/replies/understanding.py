@@ -10,8 +10,10 @@ from maltu.bot.replies.sentence import Sentence
 from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
 
-_SHORT, _LONG = 4, 9  # words
+_SHORT = 4  # words
 _GENERALISING = frozenset({"들", "은", "는", "ᆫ", "란", "are", "should", "can", "ca", "always", "never", "do"})
+_NEAR = 5  # morphemes between a situation's words and the main predicate
+_CAUSES = frozenset({"어서", "어", "니까", "으니까", "라서", "게"})
 _PERSONAL = frozenset({"me", "want"})
 _UNREAL_ENDINGS = frozenset(
     {"면", "으면", "어도", "더라도", "려면", "으려면", "다면", "ᆫ다면", "거나", "든", "게", "기"}
@@ -85,14 +87,15 @@ def _is_asserted(analysis: Analysis, sentence: Sentence, start: int, end: int) -
 
 def _in_passing(situation: Situation, analysis: Analysis, sentence: Sentence, end: int) -> bool:
     """Whether the sentence goes on to something else: 퇴근하고 게임할 거야 is about the game."""
-    if situation.file not in ("life", "statements"):
+    if situation.file not in ("life", "statements") or end > sentence.predicate:
         return False
-    if situation.file == "life" and sentence.text.count(" ") >= _LONG and "me" not in sentence.traits:
-        return True
-    if situation.tone == "sad":
+    if "small" in sentence.traits and situation.tone == "sad":
         return False
     between = analysis.morphemes[end : sentence.predicate]
-    return end <= sentence.main_clause or any(m.tag == "EC" and m.form in ("고", "는데", "지만") for m in between)
+    links = {morpheme.form for morpheme in between if morpheme.tag == "EC"}
+    if situation.tone == "sad" and links <= _CAUSES and "me" in sentence.traits:
+        return False
+    return end <= sentence.main_clause or len(between) > _NEAR or not links <= _CAUSES
 
 
 def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hit[Cue]) -> bool:
@@ -103,6 +106,12 @@ def _shows(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hi
     within |= analysis.morphemes[hit.end - 1].tag == "NNG" and [m.form for m in after] == ["안"]  # 감기 안 걸렸어
     negated = within or is_negated(analysis, hit.start, hit.end)
     return negated == situation.negated and _is_asserted(analysis, sentence, hit.start, hit.end)
+
+
+def _is_only_wished(situation: Situation, analysis: Analysis, sentence: Sentence, hit: Hit[Cue]) -> bool:
+    """이사 가고 싶어 is no news of a move."""
+    wished = not situation.loose and "want" in sentence.traits and "싶" in analysis.forms[hit.end : sentence.end]
+    return wished and situation.file == "life" and situation.tone != "sad" and "싶" not in analysis.forms[: hit.end]
 
 
 def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script: Script) -> dict[int, bool]:
@@ -121,6 +130,7 @@ def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script
             and (rank, "unless") not in roles
             and (not situation.needs_company or (rank, "with") in roles)
             and _shows(situation, analysis, sentence, hit)
+            and not _is_only_wished(situation, analysis, sentence, hit)
         ):
             found[rank] = _in_passing(situation, analysis, sentence, hit.end)
     return found
@@ -162,7 +172,7 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
                     found.append((turn, rank, place, False))
             for rank, in_passing in own.items():
                 aside = in_passing or (place and "small" not in traits and _is_small_talk(situations[rank]))
-                if file == ("fallbacks" if aside else situations[rank].file):
+                if file == ("fallbacks" if aside else situations[rank].file) and (not aside or "small" in traits):
                     found.append((turn, rank, place, True))
         for _, rank, place, by_words in sorted(found):
             yield Match(situations[rank], sentences[place], by_words)
