@@ -42,3 +42,13 @@ $(VENV)/installed: pyproject.toml constraints.txt
 $(VENV)/installed-dev: $(VENV)/installed
 	@$(INSTALL) --editable '.[dev,postgres]'
 	@touch $@
+
+# Chats with a real llama.cpp server on loopback. The first run downloads a 270 MB model.
+LLAMA_SERVER ?= $(VENV)/llama/bin/llama-server
+.PHONY: llm-check
+llm-check: $(VENV)/installed $(LLAMA_SERVER)
+	@$(INSTALL) --editable '.[llm-check]'
+	$(BIN)/python -m benchmarks.llm $(LLAMA_SERVER) $(VENV)/smollm2.gguf
+
+$(VENV)/llama/bin/llama-server: | $(VENV)/installed
+	micromamba create --yes --quiet --prefix $(abspath $(VENV))/llama --channel conda-forge 'llama.cpp=*=cpu*'
