@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from maltu.errors import MaltuError
+from maltu.models.affect import MoodMethod
 from maltu.models.intent.limits import Limits
 
 
@@ -21,6 +22,7 @@ class Settings(BaseSettings):
     model: Path | None = None
     timezone: ZoneInfo = ZoneInfo("Asia/Seoul")
     session_minutes: float = Field(default=30, gt=0)
+    mood_method: MoodMethod = "maltu"
 
     persona: Path | None = None
     answers: Path | None = None

@@ -7,6 +7,7 @@ from maltu.bot.register import RegisterState
 from maltu.bot.replies import TalkState
 from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
+from maltu.models.affect import AffectState
 from maltu.models.intent.reader import IntentState
 from maltu.models.reading import Relationship
 from maltu.models.relationship import RelationshipState
@@ -21,6 +22,7 @@ class Conversation:
     relationship: RelationshipState = field(default_factory=RelationshipState)
     register: RegisterState = field(default_factory=RegisterState)
     intent: IntentState = field(default_factory=IntentState)
+    affect: AffectState = field(default_factory=AffectState)
     talk: TalkState = field(default_factory=TalkState)
     safety: SafetyState = field(default_factory=SafetyState)
     model: ModelState = field(default_factory=ModelState)

@@ -13,11 +13,12 @@ from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
 from maltu.language.types import Analysis, Language
+from maltu.models.affect import AffectReader
 from maltu.models.bundle import Bundle
 from maltu.models.crisis import crisis_of
 from maltu.models.evidence import maleness
 from maltu.models.intent.reader import IntentReader
-from maltu.models.reading import Emotions, Reading
+from maltu.models.reading import Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.settings import Settings
 
@@ -35,6 +36,7 @@ class Pipeline:
         self.settings = settings
         self.persona = load_persona(settings.persona)
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
+        self.affect = AffectReader(settings.mood_method)
         self.intent = IntentReader(settings.intent_limits)
         self.answerer = Answerer(settings, self.persona)
 
@@ -57,15 +59,16 @@ class Pipeline:
         label = conversation.label
         work = 1.0 if conversation.corrected_label == "work" else inference.probabilities["work"]
         decision = decide_register(conversation.register, analysis, message.level, label, work, self.persona)
+        affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
         reading = Reading(
             relationship=inference.probabilities,
             label=label,
             speech_level=message.level,
             register=decision.register,
             profile=inference.profile,
-            mood="neutral",
-            emotions=Emotions(None, None),
-            sentiment=0.5,
+            mood=affect.mood,
+            emotions=affect.emotions,
+            sentiment=affect.sentiment,
             intent=self.intent.read(conversation.intent, analysis, message.grams, new_session=inference.new_session),
             crisis=crisis_of(analysis, message.grams) is not None,
             features=inference.features,

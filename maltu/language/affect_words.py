@@ -12,6 +12,7 @@ from maltu.language.types import Analysis, Language
 PLUTCHIK = ("anger", "fear", "anticipation", "trust", "surprise", "sadness", "joy", "disgust")
 
 _NONE = "-"
+_NEGATOR = re.compile(r"\b(?:안|못|않|없|cant|couldnt)\b")
 _SYMBOL = re.compile(
     r"[\u2600-\u27bf\U0001f300-\U0001faffㅠㅜㅄ]|[ㄱ-ㅎㅡ]{2}|;;|[:;]['-]?[()D](?!\w)|\^[_-]?\^|<3(?!\d)|T[_.]T|-_-"
 )
@@ -47,10 +48,20 @@ def all_feelings() -> list[Feeling]:
     return list(dict.fromkeys(feeling for senses in _senses().values() for feeling in senses if feeling))
 
 
+class _Entry(NamedTuple):
+    senses: _Senses
+    steps: int
+    porous: bool  # a negator can hide in its gap: 기분이 안 좋아
+
+
+def _entry(name: str, pattern: str) -> _Entry:
+    return _Entry(_senses()[name], pattern.count(" "), "*" in pattern and not _NEGATOR.search(pattern))
+
+
 @cache
-def _lexicon(language: Language) -> Lexicon[_Senses]:
+def _lexicon(language: Language) -> Lexicon[_Entry]:
     rows = read_table(data_file(__file__, f"affect_words_{language}.tsv"))
-    return Lexicon((pattern, _senses()[name]) for name, *patterns in rows for pattern in patterns)
+    return Lexicon((pattern, _entry(name, pattern)) for name, *patterns in rows for pattern in patterns)
 
 
 @cache
@@ -64,11 +75,14 @@ def _in_words(analysis: Analysis) -> list[Feeling]:
         return []
     found = []
     reached = 0
+    hits = _lexicon(analysis.language).find(analysis)
     # The longest match wins, so 공포 영화 hides 공포.
-    for senses, start, end in sorted(_lexicon(analysis.language).find(analysis), key=lambda hit: (hit[1], -hit[2])):
+    hits.sort(key=lambda hit: (hit.start, -hit.end, -hit.value.steps))
+    for entry, start, end in hits:
         if start >= reached:
             reached = end
-            if feeling := senses[is_negated(analysis, start, end)]:
+            negated = is_negated(analysis, start, end) or (entry.porous and is_negated(analysis, end - 1, end))
+            if feeling := entry.senses[negated]:
                 found.append(feeling)
     return found
 

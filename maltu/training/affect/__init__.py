@@ -1,0 +1,1 @@
+"""Fitting and evaluating the models of mood, emotions and sentiment."""
