@@ -26,8 +26,8 @@ _FIRST_LABEL_AT_ONCE = 0.75
 _FIRST_LABEL_LEAD, _FIRST_LABEL_MESSAGES = 1.3, 2
 _CHANGE_LEAD, _CHANGE_MESSAGES = 2.0, 3
 
-_SURE_OF_GENDER = 0.75
-_SURE_OF_AGE = 0.45
+_SURE_OF_GENDER = 0.82
+_SURE_OF_AGE = 0.55
 _CALLS_KEPT = 3
 
 _SESSION_FEATURES = (*COUNTED, *CONTEXT, *PROFILE, "messages")
@@ -65,16 +65,19 @@ def _carry(state: RelationshipState, idle_seconds: float) -> None:
     state.stretch = Totals()
 
 
-def _settle_label(state: RelationshipState, probabilities: dict[Relationship, float]) -> None:
+def _settle_label(state: RelationshipState, probabilities: dict[Relationship, float], own: list[float]) -> None:
+    """`own` has this message's lexical totals. One striking message colours its whole stretch, but counts once."""
     leader = max(probabilities, key=probabilities.__getitem__)
+    if leader != state.challenger:
+        state.challenger, state.challenges = leader, 0
     if state.label is None:
-        lead = probabilities[leader] >= _FIRST_LABEL_LEAD * sorted(probabilities.values())[-2]
+        if probabilities[leader] >= _FIRST_LABEL_LEAD * sorted(probabilities.values())[-2]:
+            state.challenges += 1
         needed = 1 if probabilities[leader] >= _FIRST_LABEL_AT_ONCE else _FIRST_LABEL_MESSAGES
     else:
-        lead = probabilities[leader] >= _CHANGE_LEAD * probabilities[state.label]
+        if probabilities[leader] >= _CHANGE_LEAD * probabilities[state.label]:
+            state.challenges += own[RELATIONSHIPS.index(leader)] == max(own[RELATIONSHIP])
         needed = _CHANGE_MESSAGES
-    state.challenges = state.challenges + 1 if lead and leader == state.challenger else int(lead)
-    state.challenger = leader
     if state.challenges >= needed:
         state.label, state.challenges = leader, 0
 
@@ -103,7 +106,8 @@ class RelationshipReader:
 
         stretch = state.stretch
         state.session.add(message.counts)
-        stretch.add(message.counts + bundle.lexical.totals(message.grams_and_cues))
+        own = bundle.lexical.totals(message.grams_and_cues)
+        stretch.add(message.counts + own)
         scores = bundle.lexical.scores(stretch.sums[len(COUNTED) :])
         row = evidence_row(stretch.means()[: len(COUNTED)], context, scores, partner_male, stretch.messages)
         # The profile's prior stays out of the odds, or every stretch would count it again.
@@ -113,7 +117,7 @@ class RelationshipReader:
         state.odds = list(map(add, state.carried, fresh))
 
         probabilities = state.probabilities
-        _settle_label(state, probabilities)
+        _settle_label(state, probabilities, own)
         for use, _, word in message.addresses:
             if use == "calls" and word not in state.calls:
                 state.calls = [*state.calls, word][-_CALLS_KEPT:]
