@@ -12,6 +12,7 @@ from maltu.cli.label import label
 from maltu.cli.logs import logs
 from maltu.cli.restyle import restyle
 from maltu.cli.serve import serve
+from maltu.cli.simulate import simulate
 from maltu.cli.train import train
 from maltu.errors import MaltuError
 
@@ -28,6 +29,7 @@ app.command()(logs)
 app.command()(label)
 app.command()(train)
 app.command()(evaluate)
+app.command()(simulate)
 app.command()(analyze)
 
 

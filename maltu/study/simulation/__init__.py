@@ -1,0 +1,1 @@
+"""Simulated users, who type to the real bot with and without its adaptation policy."""
