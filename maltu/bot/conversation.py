@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from maltu.bot.adaptation_state import AdaptationState
 from maltu.bot.llm.state import ModelState
 from maltu.bot.register import RegisterState
 from maltu.bot.replies import TalkState
@@ -24,6 +25,7 @@ class Conversation:
     intent: IntentState = field(default_factory=IntentState)
     affect: AffectState = field(default_factory=AffectState)
     talk: TalkState = field(default_factory=TalkState)
+    adaptation: AdaptationState = field(default_factory=AdaptationState)
     safety: SafetyState = field(default_factory=SafetyState)
     model: ModelState = field(default_factory=ModelState)
 

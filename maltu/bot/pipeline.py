@@ -3,6 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from maltu.bot.adaptation import Adapter
 from maltu.bot.answering import Answerer
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Incoming, Observation, Reply
@@ -39,6 +40,7 @@ class Pipeline:
         self.affect = AffectReader(settings.mood_method)
         self.intent = IntentReader(settings.intent_limits)
         self.answerer = Answerer(settings, self.persona)
+        self.adapter = Adapter(self.answerer.composer, settings.intent_limits) if settings.adaptation else None
 
     def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
         zone = ZoneInfo(conversation.timezone) if conversation.timezone else self.settings.timezone
@@ -89,10 +91,16 @@ class Pipeline:
 
     def answer(self, conversation: Conversation, observation: Observation) -> Reply:
         """With a language model configured, this blocks until it answers or its deadline passes."""
-        return self.answerer.answer(conversation, observation)
+        adapted = self.adapter and self.adapter.reply(conversation, observation)
+        reply = adapted or self.answerer.answer(conversation, observation)
+        conversation.intent.note_reply(reply.text)
+        return reply
 
     async def answer_async(self, conversation: Conversation, observation: Observation) -> Reply:
-        return await self.answerer.answer_async(conversation, observation)
+        adapted = self.adapter and self.adapter.reply(conversation, observation)
+        reply = adapted or await self.answerer.answer_async(conversation, observation)
+        conversation.intent.note_reply(reply.text)
+        return reply
 
     def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
         """For someone who has not agreed: nothing is inferred or kept. `language` is used if the text shows none."""

@@ -19,6 +19,8 @@ TROUBLE_ACTS = ("puzzled", "help", "correction", "complaint", "bored")  # all of
 ACTS = GOAL_ACTS + SOCIAL_ACTS + ANSWER_ACTS + TROUBLE_ACTS
 
 _WORD_TAGS = ("N", "V", "M", "I", "J", "E", "X", "SL", "SN")
+_NOUN_TAGS = ("NNG", "NNP")
+_MANY_NOUNS = 3
 _YOU = frozenset({"너", "니", "당신", "그쪽", "봇", "챗봇", "you", "your", "u", "ur", "yourself", "bot"})
 _I = frozenset({"나", "저", "우리", "i", "my", "im", "myself", "we"})
 _LENGTHS = (0, 1, 2, 3, 4, 4, 6, 6, 6, 9)
@@ -39,6 +41,7 @@ def shape_grams(analysis: Analysis) -> Grams:
     asks = "?" in text[-6:]
     length = _LENGTHS[min(text.count(" ") + 1, len(_LENGTHS) - 1)]
     people = not _YOU.isdisjoint(analysis.forms), not _I.isdisjoint(analysis.forms)
+    nouns = min(sum(word[1] in _NOUN_TAGS for word in words), _MANY_NOUNS)
     buckets = [
         _bucket("first", first[0]),
         _bucket("start", first[0], second[0]),
@@ -50,6 +53,7 @@ def shape_grams(analysis: Analysis) -> Grams:
         _bucket("length", length, last[1][:1]),
         _bucket("asks", asks, length),
         _bucket("people", people, asks),
+        _bucket("nouns", nouns, analysis.language),
     ]
     return np.array(buckets, np.int32)
 

@@ -18,7 +18,7 @@ SYSTEM_ACTS: tuple[SystemAct, ...] = get_args(SystemAct)
 ABSENT, CONFIDENT, UNCONFIDENT = range(3)
 
 _REMEMBERED_TURNS = 4
-_POSITIONS = 8  # later turns are all alike
+_POSITIONS = 3  # later turns are all alike
 _HABIT_DECAY = 0.95
 _TURNS_FOR_SKILL = (10, 50, 300)
 _LAYERS = ("hidden.weights", "hidden.bias", "output.weights", "output.bias")

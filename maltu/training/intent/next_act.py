@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 from maltu.models.intent.prediction import Encoding, Predictor, UserRegister
 
 _HIDDEN_UNITS = 32
-_EPOCHS = 30
+_EPOCHS = 20
 
 
 class Turn(NamedTuple):
@@ -38,7 +38,7 @@ def fit_predictor(training: Sequence[Case], encoding: Encoding) -> Predictor:
     for row, case in zip(rows, training, strict=True):
         row[list(case.columns)] = 1
     targets = [encoding.acts.index(case.act) for case in training]
-    network = MLPClassifier((_HIDDEN_UNITS,), alpha=0.03, learning_rate_init=0.002, random_state=0)
+    network = MLPClassifier((_HIDDEN_UNITS,), alpha=0.1, learning_rate_init=0.002, random_state=0)
     # Unlike `fit`, this takes a list of classes, so an act that never comes next still has its output.
     for _ in range(_EPOCHS):
         network.partial_fit(rows, targets, classes=range(len(encoding.acts)))

@@ -1,39 +1,58 @@
 """Builds the shipped weights from the project's own text: `python -m maltu.training.intent`."""
 
+import random
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from maltu.models.archive import Archive
 from maltu.models.intent.acts import ACTS, GOAL_ACTS, Recogniser
 from maltu.models.intent.limits import Limits
-from maltu.models.intent.prediction import SYSTEM_ACTS
+from maltu.models.intent.prediction import SYSTEM_ACTS, Predictor
 from maltu.models.intent.reader import ENCODING, WEIGHTS
 from maltu.training.chats import Chat
 from maltu.training.corpus import read_corpus
-from maltu.training.intent.examples import Example, varied, written_examples
+from maltu.training.intent.examples import Example, Session, varied, written_examples, written_sessions
 from maltu.training.intent.next_act import Case, Turn, cases, fit_predictor
 from maltu.training.intent.recognition import Utterance, act_probabilities, fit_recogniser, utterances
 
-_FULL_LINE = 3  # words
-_SURE = 0.6
+_FULL_LINE, _LONG_LINE = 3, 7  # words
+_ORDINARY = 0.1
+_SURE = {"statement": 0.5, "request": 0.8, "question": 0.97}  # for a line without a question mark
+_JOINED_SHARE = 0.6
 _BORROWED_WEIGHT = 0.4
+_SESSION_REPEATS = 12  # people take turns with a bot otherwise than with each other, and these chats are few
 
 
 def _ordinary_lines(first: Recogniser, lines: Sequence[Utterance]) -> Iterator[tuple[Utterance, str]]:
     """Full lines of the dialogues, labelled by a first recogniser. They show how much of chat is no trouble at all."""
     for line, row in zip(lines, act_probabilities(first, lines), strict=True):
         text, goals = line.analysis.text, row[: len(GOAL_ACTS)]
-        if text.count(" ") + 1 >= _FULL_LINE and row[len(GOAL_ACTS) :].max() < _SURE:
+        if text.count(" ") + 1 >= _FULL_LINE and (goals.sum() > _ORDINARY or text.count(" ") >= _LONG_LINE):
+            act = GOAL_ACTS[goals.argmax()]
             if text.endswith("?"):
-                goals[GOAL_ACTS.index("statement")] = 0
-            if goals.max() > _SURE * goals.sum():
-                yield line, GOAL_ACTS[goals.argmax()]
+                yield line, "request" if act == "request" else "question"
+            elif goals.max() > _SURE[act] * goals.sum():
+                yield line, act
+
+
+def _long_messages(lines: Sequence[tuple[Utterance, str]]) -> list[tuple[Utterance, str]]:
+    """Chat lines are short, so some are joined to the statements before them. The last sentence gives the act."""
+    chance = random.Random(0)
+    joined: list[tuple[str, str]] = []
+    said: list[str] = []
+    for (analysis, _), act in lines:
+        if said and chance.random() < _JOINED_SHARE:
+            text = chance.choice((" ", ". ")).join([*said[-chance.randint(1, 2) :], analysis.text])
+            joined.append((text + ("." if act == "statement" and chance.random() < 0.5 else ""), act))
+        said = [*said[-1:], analysis.text] if act == "statement" else []
+    return list(zip(utterances(text for text, _ in joined), (act for _, act in joined), strict=True))
 
 
 def fit_shipped_recogniser(examples: list[Example], lines: Sequence[Utterance]) -> Recogniser:
     examples = varied(examples)
     messages, labels = utterances(example.text for example in examples), [example.act for example in examples]
     borrowed = list(_ordinary_lines(fit_recogniser(messages, labels, ACTS, embedding=1.0), lines))
+    borrowed += _long_messages(borrowed)
     return fit_recogniser(
         messages + [line for line, _ in borrowed],
         labels + [act for _, act in borrowed],
@@ -73,10 +92,23 @@ def corpus_cases(chats: Sequence[Chat], lines: Sequence[Utterance], recogniser: 
     return result
 
 
+def session_cases(sessions: Sequence[Session]) -> list[list[Case]]:
+    """Likewise for the written chats with a bot, whose acts are given."""
+    result = []
+    for _, acts, replies in sessions:
+        turns = [Turn("user", act) for act in acts]
+        result.append([*cases(turns, ENCODING, replies), *cases(turns, ENCODING, ["unknown"] * len(turns))])
+    return result
+
+
+def fit_shipped_predictor(corpus: Sequence[list[Case]], sessions: Sequence[list[Case]]) -> Predictor:
+    return fit_predictor(list(chain(*corpus, *[*sessions] * _SESSION_REPEATS)), ENCODING)
+
+
 def rebuild() -> None:
     chats = read_corpus()
     lines = corpus_lines(chats)
     recogniser = fit_shipped_recogniser(written_examples(), lines)
-    training = [case for found in corpus_cases(chats, lines, recogniser) for case in found]
+    predictor = fit_shipped_predictor(corpus_cases(chats, lines, recogniser), session_cases(written_sessions()))
     manifest = {"acts": ACTS, "system_acts": SYSTEM_ACTS, "text": "model-written", "labels": "model-labelled"}
-    Archive(manifest, recogniser.to_arrays() | fit_predictor(training, ENCODING).to_arrays()).save(WEIGHTS)
+    Archive(manifest, recogniser.to_arrays() | predictor.to_arrays()).save(WEIGHTS)
