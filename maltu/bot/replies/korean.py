@@ -31,9 +31,10 @@ _WORD_TRAITS = {
     "같이": "together",
     "함께": "together",
 }
-_TRAIT_TAGS = frozenset({"NP", "MM", "MAG", "VA-I", "VV", "XR", "NR", "IC"})
+_TRAIT_TAGS = frozenset({"NP", "MM", "MAG", "VA-I", "VV", "XR", "NR", "IC", "NNG"})
 _WH = frozenset({"what", "which", "amount", "how", "where", "who", "when", "why"})
 _INDEFINITE = frozenset({"든", "든지", "ᆫ가", "라도", "도", "ᆫ지", "보다"})  # 어디든, 뭔가
+_A_WHILE = [["얼마", word] for word in ("전", "후", "뒤", "안", "못", "되", "남")]
 _ASKING_ENDINGS = frozenset(
     {
         "니",
@@ -98,7 +99,8 @@ def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
         if (trait := _WORD_TRAITS.get(forms[position])) and (tag := analysis.morphemes[position].tag) in _TRAIT_TAGS:
             following = forms[position + 1 : position + 3]
             if trait in _WH:
-                if _INDEFINITE.isdisjoint(following) and (tag != "IC" or position + 2 >= end or forms[end - 1] == "?"):
+                vague = not _INDEFINITE.isdisjoint(following) or forms[position : position + 2] in _A_WHILE
+                if not vague and (tag != "IC" or position + 2 >= end or forms[end - 1] == "?"):
                     traits.update((trait, "wh"))
             elif (trait == "together" or tag == "NP") and following != ["도", "그래"]:
                 if following[:1] in (["랑"], ["와"], ["하고"], ["한테"], ["에게"], ["보다"], ["처럼"]):
@@ -158,7 +160,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     presumes = not traits.isdisjoint(("realising", "inferring")) or (
         "like" in traits and not traits.isdisjoint(("supposing", "noticing"))
     )
-    if presumes and traits.isdisjoint(("me", "subject")) and not traits.isdisjoint(("like", "action")):
+    has_subject = bool(sentence.who) if {"like", "action"} <= traits else "subject" in traits
+    if presumes and "me" not in traits and not has_subject and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]
     if not any(m.tag in _CONTENT and m.form not in hollow for m in morphemes[start:end]):

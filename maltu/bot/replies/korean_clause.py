@@ -7,7 +7,7 @@ from maltu.files import data_file, read_table
 from maltu.language.korean.conjugation import conjugate
 from maltu.language.types import Analysis, Morpheme
 
-_HOBBY_IS = re.compile("취미 [는가]|취미$")
+_HOBBY_IS = re.compile("취미 [는가]|(?<![ᆫ은] )취미$")  # not 좋은 취미
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
@@ -17,9 +17,10 @@ _WITHIN_A_CLAUSE = frozenset(
     {"게", "러", "으러", "어", "다고", "라고", "ᆫ다고", "는다고", "거나", "지", "도록", "면서", "으면서", "듯이"}
 )
 _TASTES = {"좋아하": "like", "선호하": "like", "즐기": "like", "싫어하": "dislike", "싫": "dislike"}
+_TASTES |= dict.fromkeys(("무서워하", "두려워하"), "dislike")
 EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _TURNS = frozenset({"는데", "은데", "ᆫ데", "지만"})  # what comes before these is another matter
-_LEFT_UNSAID = frozenset({"seems", "inferring", "explained", "hearsay", "conceding"})
+_LEFT_UNSAID = frozenset({"seems", "inferring", "explained", "hearsay", "conceding", "because"})
 HAPPENINGS = frozenset(
     {"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞", "보이", "들리"}
 )

@@ -17,8 +17,26 @@ _ENDINGS_SAID_BACK = {
 }
 _YOU = frozenset({"너", "니", "네", "당신"})
 _NEVER_SAID_BACK = frozenset(
-    {"그렇", "그러", "어떻", "맞", "아니", "말", "대하", "죽", "죽이", "바라", "바래", "걸", "위하"}
+    {
+        "그렇",
+        "그러",
+        "어떻",
+        "맞",
+        "아니",
+        "말",
+        "대하",
+        "죽",
+        "죽이",
+        "바라",
+        "바래",
+        "걸",
+        "위하",
+        "말하",
+        "이해하",
+        "고맙",
+    }
 )
+_SAY_NOTHING_ALONE = frozenset({"말", "문제", "의외", "일", "처음", "최고", "다행"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 _BODILY = EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
@@ -54,12 +72,17 @@ def _is_about_the_user(stem: str, traits: set[str]) -> bool:
     return "subject" not in traits and ("me" in traits or ("action" in traits and "can" not in traits))
 
 
+def _makes_a_verb(analysis: Analysis, position: int) -> bool:
+    """재밌어 하다 and 좋아야 하다 conjugate as verbs, though they are built on adjectives."""
+    return analysis.forms[position] == "하" and analysis.forms[position - 1] in ("어", "어야")
+
+
 def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Register) -> str:
     """The last predicate, ending in -구나 or -군요."""
     stem, tag, _, _ = analysis.morphemes[clause.last]
     past = is_past(analysis.morphemes, clause.last)
     if tag[:2] == "VX" and stem in ("않", "못하", "하"):
-        acts = "action" in traits and traits.isdisjoint(("want", "ongoing"))
+        acts = _makes_a_verb(analysis, clause.last) or ("action" in traits and traits.isdisjoint(("want", "ongoing")))
     elif tag == "XSV":
         acts = analysis.morphemes[clause.last - 1].tag not in ("XR", "MAG")  # 가물가물하다 is an adjective
     else:
@@ -103,11 +126,13 @@ def reword(
         return None
     if form != "echo" and form != "agreed" and before.count(" ") > _LONGEST_PHRASE:
         return None
-    if stem in _NEVER_SAID_BACK or analysis.forms[clause.core] in _NEVER_SAID_BACK:
+    if not _NEVER_SAID_BACK.isdisjoint((stem, whole, analysis.forms[clause.core])):
         return None
     past = is_past(analysis.morphemes, position)
     if tag == "VCP":
         noun = analysis.morphemes[position - 1]
+        if before.strip() in _SAY_NOTHING_ALONE:
+            return None
         if noun.tag[0] not in "NXS" or noun.tag == "NP" or noun.form not in before or form not in ("echo", "agreed"):
             return None
         before = before[: before.rfind(noun.form)] + noun.form  # 의사였어: the copula shares a syllable

@@ -14,8 +14,9 @@ _SHORT = 4  # words
 _PERSONAL = frozenset({"me", "you", "like", "dislike", "want", "try", "ever", "plan", "habit", "experience", "wh"})
 _NOTHING = Morpheme("", "SF", 0, 0)
 _SUBJECT_MARKS = frozenset({"이", "가", "은", "는", "ᆫ", "께서"})
-# A noun before one of these is background: 한국의 작가, 커피보다, 피자 말고.
-_BACKGROUND = frozenset({"의", "보다", "처럼", "말", "말고", "같", "대신", "외", "마다", "부터", "에서", "적"})
+# A noun before one of these is background: 한국의 작가, 커피보다.
+_BACKGROUND = frozenset({"의", "보다", "처럼", "같", "대신", "외", "마다", "부터", "에서", "적"})
+_SET_ASIDE = frozenset({"말", "말고", "빼"})
 _BETWEEN_OBJECT_AND_VERB = frozenset({"JKO", "JKS", "JX", "MAG", "VCP", "XSN"})
 
 
@@ -63,6 +64,8 @@ def _named(analysis: Analysis, start: int, end: int, script: Script) -> tuple[To
                 return topic, first
             if topic.kind in script.words["compounding"] and (len(forms[first]) > 1 or forms[first] in "빵떡죽찜"):
                 return topic, first - 1
+    if forms[end - 1] in script.words["vague"]:
+        return None
     topic = topics.get(forms[end - 1][-3:]) or topics.get(forms[end - 1][-2:])
     return (topic, end - 1) if topic and topic.kind in script.words["compounding"] else None
 
@@ -105,7 +108,7 @@ def _is_had_or_liked(traits: set[str]) -> bool:
 def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, script: Script) -> None:
     """Set the sentence's topic, its subject, and its thing: the noun phrase nearest the predicate."""
     morphemes, forms, vague = analysis.morphemes, analysis.forms, script.words["vague"]
-    phrases = _phrases(analysis, sentence, script)
+    phrases = [phrase for phrase in _phrases(analysis, sentence, script) if phrase.after.form not in _SET_ASIDE]
     direct = False
     for start, end, after in phrases:
         if after.tag[0] == "J" and after.form in _SUBJECT_MARKS:

@@ -12,6 +12,7 @@ from maltu.language.types import Analysis
 MOST_TASTES = 12
 MOST_EVENTS = 5
 
+_NOT_YET_FACT = frozenset({"want", "plan", "will", "guess", "wondering", "can", "seems", "hearsay", "supposing"})
 _KOREAN_NAME = r"(?P<name>[가-힣]{1,5}?|[A-Za-z]{2,20})"
 _KOREAN_IS = r"(?:이?야|이에요|예요|이?에요|입니다|이?라고 ?(?:해|합|불러)\w*|이?다|임|이?요)"
 _NAMES = re.compile(
@@ -122,23 +123,18 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
         if match := pattern.search(sentence.text):
             setattr(memory, fact, next(filter(None, match.groups())))
             return fact
-    if "item" in traits and traits.isdisjoint(
-        ("want", "plan", "will", "wondering", "can", "seems", "hearsay", "supposing")
-    ):
-        named = "exact" in traits or sentence.thing.endswith(sentence.topic_word)
+    if "item" in traits and traits.isdisjoint(_NOT_YET_FACT):
+        # 의사 만나러 가는 길이야 has a job and a copula, but not side by side.
+        named = not sentence.thing or ("direct" in traits and sentence.thing.endswith(sentence.topic_word))
         of_self = "me" in traits or {"short", "plain"} <= traits
-        if (
-            {"job", "exact"} <= traits
-            and of_self
-            and "quality" not in traits
-            and not script.words["being"].isdisjoint(forms[-6:])
-        ):
+        is_one = "quality" not in traits and not script.words["being"].isdisjoint(forms[-6:])
+        if "job" in traits and named and of_self and is_one:
             memory.job = sentence.topic_word
             return "job"
-        if ("place" in traits or "abroad" in traits) and not script.words["living"].isdisjoint(forms):
+        main = forms[max(0, sentence.predicate - sentence.start) :]
+        if ("place" in traits or "abroad" in traits) and not script.words["living"].isdisjoint(main):
             memory.home = sentence.topic_word
             return "home"
-        main = forms[max(0, sentence.predicate - sentence.start) :]
         if "pet" in traits and not script.words["keeping"].isdisjoint(main):
             memory.pet = sentence.topic_word
             return "pet"

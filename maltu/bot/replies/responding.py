@@ -13,7 +13,7 @@ def _answer_to_question(draft: Draft) -> bool:
     """React to a bare yes, no or noun with the lines written under the question that the bot has just asked."""
     traits = draft.sentence.traits
     follow_ups = draft.script.follow_ups.get(draft.state.question)
-    if not follow_ups or "question" in traits or "brief" not in traits:
+    if not follow_ups or not traits.isdisjoint(("question", "favour")) or "brief" not in traits:
         return False
     if "fragment" in traits and "hollow" not in traits:
         return draft.say(follow_ups.get("answer"), again=True)

@@ -89,7 +89,7 @@ def _in_passing(situation: Situation, analysis: Analysis, sentence: Sentence, en
     """Whether the sentence goes on to something else: 퇴근하고 게임할 거야 is about the game."""
     if situation.file not in ("life", "statements") or end > sentence.predicate:
         return False
-    if "small" in sentence.traits and situation.tone == "sad":
+    if situation.tone == "sad" and not sentence.traits.isdisjoint(("small", "other")):
         return False
     between = analysis.morphemes[end : sentence.predicate]
     links = {morpheme.form for morpheme in between if morpheme.tag == "EC"}

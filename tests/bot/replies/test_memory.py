@@ -49,6 +49,8 @@ def test_what_users_say_of_themselves_is_kept(text, memory):
         "피자를 좋아하는구나",
         "나 학생 아니야",
         "간호사가 되고 싶어",
+        "나는 의사 만나러 가는 길이야",
+        "제주도에는 사람이 많이 살 텐데 나는 잘 몰라",
         "고양이 키우고 싶어",
         "어제 면접 봤어",
         "Call me later",
