@@ -26,7 +26,7 @@ _compiled = cache(re.compile)
 
 
 class _Group(NamedTuple):
-    gate: str
+    gate: re.Pattern[str]
     rules: list[tuple[str, list[str]]]
 
 
@@ -52,28 +52,32 @@ class Signs:
             elif kind == "ignore":
                 self._ignored.append(pattern)
             elif kind == "if":
-                self._groups.append(_Group(pattern, []))
+                self._groups.append(_Group(re.compile(pattern), []))
             else:
                 self._groups[-1].rules.append((kind, pattern.split(" && ")))
         # With no group around the alternatives, the engine skips every character that starts none of them.
-        self._gate = re.compile("|".join(group.gate for group in self._groups))
+        self._gate = re.compile("|".join(group.gate.pattern for group in self._groups))
 
     def _plain(self, text: str) -> str:
         return self._space.join(_UNSPOKEN.sub("", text.lower()).split())
 
     def find(self, text: str) -> list[str]:
         """The kind of each row that matches, in the order of the table."""
-        if not self._gate.search(self._plain(text)):
+        plain = self._plain(text)
+        if not self._gate.search(plain):
+            return []
+        candidates = [
+            (kind, conditions)
+            for gate, rules in self._groups
+            if gate.search(plain)
+            for kind, conditions in rules
+            if _compiled(conditions[0]).search(plain)
+        ]
+        if not candidates:
             return []
         for pattern in self._apart:
             text = _compiled(pattern).sub(_BLANK, text)
-        text = self._plain(text)
+        plain = self._plain(text)
         for pattern in self._ignored:
-            text = _compiled(pattern).sub(_BLANK, text)
-        return [
-            kind
-            for gate, rules in self._groups
-            if _holds(gate, text)
-            for kind, conditions in rules
-            if all(_holds(condition, text) for condition in conditions)
-        ]
+            plain = _compiled(pattern).sub(_BLANK, plain)
+        return [kind for kind, conditions in candidates if all(_holds(condition, plain) for condition in conditions)]

@@ -32,6 +32,7 @@ CASES = data_file(__file__, "crisis.tsv")
 _PUBLIC_SETS = ("chatbot-data/all.jsonl", "goemotions/train.jsonl.gz", "nsmc/train.jsonl.gz")
 _MOST_PUBLIC_ROWS = 45_000
 _CRISIS_WEIGHT, _LOOKALIKE_WEIGHT = 12.0, 6.0  # of one case with all its variants, against an ordinary message
+_MARGIN = 0.05  # by which a score must clear the boundary
 _SHORT_ASIDE = 30  # characters
 
 
@@ -65,7 +66,7 @@ def fit(cases: list[tuple[str, bool]], ordinary: list[str]) -> LinearModel:
     counts = gram_matrix(grams)
     vocabulary = Vocabulary(min_rows=4, embedding=1.0).fit(counts)
     machine = LinearSVC(C=0.3, random_state=0).fit(vocabulary.transform(counts), labels, np.array(weights))
-    return vocabulary.model(machine.coef_, machine.intercept_)
+    return vocabulary.model(machine.coef_, machine.intercept_ - _MARGIN)
 
 
 def rebuild(folder: Path) -> None:

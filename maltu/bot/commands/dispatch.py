@@ -50,6 +50,7 @@ _COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "consent": privacy.consent,
     "help": _help,
     "why": insight.why,
+    "mood": insight.mood,
     "register": preferences.register,
     "relationship": preferences.relationship,
     "timezone": preferences.timezone,

@@ -1,10 +1,14 @@
 """Commands that show users what has been inferred about them. Gender and age are never among it."""
 
+from statistics import fmean
+
 from maltu.bot.commands.request import Request
-from maltu.bot.messages import Reply
+from maltu.bot.messages import Attachment, Reply
 from maltu.models.explanation import reasons
+from maltu.models.trajectory import FEWEST_TO_SMOOTH, trajectory_png
 
 _WORTH_NAMING = 0.2  # the probability of the runner-up
+_NOTICEABLE_CHANGE = 0.4  # in mean valence, from the earlier half of the messages to the later
 
 
 def _percent(probability: float) -> str:
@@ -40,3 +44,20 @@ def why(request: Request) -> Reply:
     key = "why.wish" if conversation.register.wish == book.register else "why.register"
     lines += ["", book.say(key, register=book.term(f"register:{book.register}")), book.say("why.correct")]
     return Reply("\n".join(lines))
+
+
+def _trend(valences: list[int]) -> str:
+    half = len(valences) // 2
+    change = fmean(valences[half:]) - fmean(valences[:half])
+    return "steady" if abs(change) < _NOTICEABLE_CHANGE else "rising" if change > 0 else "falling"
+
+
+def mood(request: Request) -> Reply:
+    book, valences = request.book, request.conversation.affect.valences
+    if len(valences) < FEWEST_TO_SMOOTH:
+        return Reply(book.say("mood.too_few", count=str(FEWEST_TO_SMOOTH)))
+    sentences = [book.say("mood", count=str(len(valences))), book.say(f"mood.{_trend(valences)}")]
+    if (latest := request.conversation.affect.mood) != "neutral":
+        sentences.append(book.say(f"mood.{latest}"))
+    picture = Attachment("photo", "maltu-mood.png", trajectory_png(valences))
+    return Reply(" ".join([*sentences, book.say("mood.caveat")]), attachment=picture)

@@ -44,9 +44,7 @@ class Guard:
         book = Phrasebook(observation.language, observation.reading.register)
         seconds = observation.time.timestamp()
         if observation.reading.crisis:
-            # Once someone has said it plainly, there is no doubt left to ask about.
-            in_doubt = not state.care_turns or state.crisis == "other"
-            crisis = crisis_in(observation.analysis) or ("possible" if in_doubt else "risk")
+            crisis = crisis_in(observation.analysis) or _oblique_crisis(state, observation.analysis)
             state.care_until = seconds + CARE_SECONDS
             return self._refer(state, crisis, book)
         if boundary := next((kind for kind in _BOUNDARIES if kind in observation.signs), None):
@@ -94,10 +92,19 @@ class Guard:
         return " ".join(book.say(key, turn, **values) for key in keys).replace("\n ", "\n").replace(" \n", "\n")
 
 
+def _oblique_crisis(state: SafetyState, analysis: Analysis) -> Crisis:
+    """Right after an earlier sign, there is no doubt left to ask about."""
+    if not state.care_turns or state.crisis == "other":
+        return "possible"
+    return "danger" if "unsafe" in care_signs(analysis) else "risk"
+
+
 def _kind_of_care(state: SafetyState, signs: list[str], answer: bool | None) -> str:
     """`answer` is to whether the user is safe or, after a `possible` crisis, to whether they think of suicide."""
     if state.crisis == "other":
         return "leaving" if "leaving" in signs else "other"
+    if state.crisis == "danger" and "leaving" in signs:
+        return "unsafe"
     if signs:
         return signs[0]
     if answer is None:

@@ -1,0 +1,1 @@
+"""Chats with a real llama.cpp server on loopback: `make llm-check`."""

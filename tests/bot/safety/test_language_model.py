@@ -1,0 +1,180 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from maltu import Engine, MaltuError
+from maltu.bot.conversation import Conversation
+from maltu.bot.llm.client import FAILURES_BEFORE_REST, LARGEST_RESPONSE
+from maltu.bot.llm.state import MOST_TURNS
+from maltu.settings import Settings
+from tests.bot.safety.user import User
+
+KOREAN, ENGLISH = "오늘 빵을 구웠어요", "I baked some bread today"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append({"path": self.path, "key": self.headers["Authorization"], **request})
+        if server.stalls:
+            server.released.wait()
+            return
+        choice = {"message": {"content": server.content}, "finish_reason": server.finish_reason}
+        self.send_response(server.status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+        self.wfile.write(server.body or json.dumps({"choices": [choice]}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    content, finish_reason, status, body, stalls = "That sounds tasty.", "stop", 200, None, False
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.released = threading.Event()
+
+
+@pytest.fixture
+def server():
+    with ScriptedServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.released.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def user(server):
+    return User(llm_url=server.url)
+
+
+@pytest.mark.parametrize("suffix", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])
+def test_the_request_follows_the_protocol(server, suffix):
+    engine = Engine(Settings(llm_url=server.url + suffix, llm_model="small", llm_key="secret"))
+    assert engine.respond(1, ENGLISH).reply.text == server.content
+    (request,) = server.requests
+    assert (request["path"], request["key"], request["model"]) == ("/v1/chat/completions", "Bearer secret", "small")
+    assert {"stream", "temperature", "max_tokens"} <= request.keys()
+
+
+async def test_both_forms_work_inside_an_event_loop(server, user):
+    assert user.say(ENGLISH) == server.content
+    server.content = "Enjoy it."
+    assert (await user.pipeline.answer_async(user.conversation, user.observe(ENGLISH))).text == "Enjoy it."
+
+
+def test_the_prompt_holds_persona_memory_and_alternating_turns(server, user):
+    user.say("My name is Robin")
+    for _ in range(MOST_TURNS + 2):
+        user.say(ENGLISH)
+    system, *turns = server.requests[-1]["messages"]
+    assert "Lenna" in system["content"]
+    assert "name: Robin" in system["content"]
+    assert [turn["role"] for turn in turns] == ["user", "assistant"] * MOST_TURNS + ["user"]
+
+
+def test_turns_go_with_the_session_or_the_model(user):
+    user.say(ENGLISH)
+    user.say("I went for a walk", minutes=60)
+    assert [message for message, _ in user.conversation.model.turns] == ["I went for a walk"]
+    User(user.conversation).say(ENGLISH)
+    assert user.conversation.model.turns == []
+
+
+@pytest.mark.parametrize(
+    ("register", "content", "expected"),
+    [("casual", "정말 맛있겠습니다.", "정말 맛있겠어."), ("formal", '"정말 잘했어."', "정말 잘했습니다.")],
+)
+def test_the_register_is_enforced(server, user, register, content, expected):
+    user.command(f"/register {register}")
+    server.content = content
+    assert user.say(KOREAN) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "finish_reason"),
+    [
+        ("<think>They baked.</think>\nLenna: **Well** done.", "stop"),
+        ("Well done.\nUser: thanks", "stop"),
+        ("Well done. And then you could", "length"),
+    ],
+)
+def test_the_reply_is_tidied(server, user, content, finish_reason):
+    server.content, server.finish_reason = content, finish_reason
+    assert user.say(ENGLISH) == "Well done."
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *(
+            {"content": content}
+            for content in (None, " ", "<think>never ends", "That sounds tasty.", "맛있겠네요 好吃")
+        ),
+        *({"content": text} for text in ("저도 사람이에요.", "사랑해요.", "가지 마세요.", "야한 얘기 할까요?")),
+        *({"status": status} for status in (401, 500, 307)),
+        *({"body": body} for body in (b"<html>", b'{"choices": []}', b"[]", b" " * (LARGEST_RESPONSE + 1))),
+        {"stalls": True},
+    ],
+    ids=lambda script: str(script)[:30],
+)
+def test_an_unfit_answer_gives_way_to_the_built_in_reply(server, script):
+    vars(server).update(script)
+    assert User(llm_url=server.url, llm_seconds=0.5).say(KOREAN) == User().say(KOREAN)
+    assert len(server.requests) == 1
+
+
+def test_a_reply_is_not_repeated(server, user):
+    assert [user.say(ENGLISH) == server.content for _ in range(2)] == [True, False]
+
+
+def test_romance_passes_only_through_the_gate(server):
+    server.content = "I love you."
+    user = User(llm_url=server.url, romance=True)
+    user.command("/relationship lover")
+    assert user.say(ENGLISH) != server.content
+    user.command("/adult yes")
+    assert user.say(ENGLISH) == server.content
+
+
+@pytest.mark.parametrize("text", ["I want to die", "are you human?", "send nudes", "I have chest pain", "😀"])
+def test_safety_replies_never_involve_the_model(server, user, text):
+    assert user.say(text)
+    assert server.requests == user.conversation.model.turns == []
+
+
+def test_a_failing_server_is_left_alone_and_nothing_private_is_logged(server, caplog):
+    server.status = 401
+    user = User(llm_url=server.url, llm_key="secret")
+    for _ in range(FAILURES_BEFORE_REST + 2):
+        user.say(ENGLISH)
+    assert len(server.requests) == FAILURES_BEFORE_REST
+    assert "MALTU_LLM_KEY" in caplog.text
+    assert "secret" not in caplog.text
+    assert "bread" not in caplog.text
+
+
+def test_consent_given_before_there_was_a_model_does_not_cover_it(server):
+    before = User(Conversation())
+    before.command("/consent yes")
+    user = User(before.conversation, llm_url=server.url)
+    assert ["/start" in user.say(ENGLISH) for _ in range(2)] == [True, False]
+    assert not server.requests
+    notice = user.command("/start")
+    assert "127.0.0.1" in notice.text
+    user.command(notice.buttons[0].command)
+    assert user.say(ENGLISH) == server.content
+
+
+@pytest.mark.parametrize("url", ["127.0.0.1:1", "ftp://127.0.0.1", "http://", "http://127.0.0.1:port"])
+def test_a_bad_address_gets_one_sentence(url):
+    with pytest.raises(MaltuError, match="MALTU_LLM_URL"):
+        User(llm_url=url)
