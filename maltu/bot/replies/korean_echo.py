@@ -69,7 +69,8 @@ def _is_about_the_user(stem: str, traits: set[str]) -> bool:
         return False
     if not traits.isdisjoint(_OWN_MODES) or ("me" in traits and not traits.isdisjoint(("exists", "lacks"))):
         return True
-    return "subject" not in traits and ("me" in traits or ("action" in traits and "can" not in traits))
+    says_of_self = "me" in traits and "seems" not in traits
+    return "subject" not in traits and (says_of_self or ("action" in traits and "can" not in traits))
 
 
 def _makes_a_verb(analysis: Analysis, position: int) -> bool:
@@ -137,7 +138,7 @@ def reword(
             return None
         before = before[: before.rfind(noun.form)] + noun.form  # 의사였어: the copula shares a syllable
         ending = _ENDINGS_SAID_BACK[form][register]
-        own = "habit" in traits or ("me" in traits and " " not in before)
+        own = "habit" in traits or ({"me", "short", "plain"} <= traits and " " not in before)
         honoured = form == "echo" and register != "casual" and own and "subject" not in traits and not past
         copula = conjugate("이었" if past else "이시" if honoured else "이", tag, ending)
         return with_particle(before, copula)
