@@ -10,6 +10,7 @@ from maltu.cli.chat import chat
 from maltu.cli.evaluate import evaluate
 from maltu.cli.label import label
 from maltu.cli.logs import logs
+from maltu.cli.papers import papers
 from maltu.cli.restyle import restyle
 from maltu.cli.serve import serve
 from maltu.cli.simulate import simulate
@@ -31,6 +32,7 @@ app.command()(train)
 app.command()(evaluate)
 app.command()(simulate)
 app.command()(analyze)
+app.add_typer(papers, name="papers")
 
 
 def main() -> None:

@@ -72,8 +72,8 @@ def _annotated(folder: Path, source: str, name: str, field: str) -> list[Example
     return analysed(source, [row for row in rows if any(row[1])])
 
 
-def reviews(folder: Path, name: str = "train.jsonl.gz", limit: int | None = None) -> list[Example]:
-    rows = read_rows(folder / "nsmc", name)
+def reviews(folder: Path, limit: int | None = None) -> list[Example]:
+    rows = read_rows(folder / "nsmc", "train.jsonl.gz")
     if limit:
         rows = random.Random(0).sample(rows, min(limit, len(rows)))
     signs = {"positive": Labels(sentiment=["+"]), "negative": Labels(sentiment=["-"])}
