@@ -15,6 +15,7 @@ from maltu.files import replacing
 
 MAX_TABLE_BYTES = 32 << 20
 
+_ENCODINGS = ["utf_8", "utf_16", "cp949"]
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 20
 # A spreadsheet would run such a cell as a formula, or rewrite it as a number or a date.
@@ -27,8 +28,9 @@ class Row(NamedTuple):
 
 
 def decoded(content: bytes, name: object) -> str:
-    # The content decides nothing but whether it decodes: ㅋㅋㅋ and emoji look like noise to the detector.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=10, steps=1).best()
+    # The first that decodes wins. The detector's own ranking takes ㅋㅋㅋ for noise, and accents for Hangul.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, steps=1)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise MaltuError(f"{name} is cut off, or is not text in UTF-8, UTF-16 or CP949; save or export it again.")
     return str(match).removeprefix("\ufeff")

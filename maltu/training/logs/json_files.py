@@ -60,5 +60,5 @@ def read_json(file: IO[bytes], name: str) -> Iterator[Export]:
     except (ijson.JSONError, UnicodeDecodeError) as error:
         raise MaltuError(f"{name} is cut off, or is not JSON in UTF-8; export or download it again.") from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        cause = f"no field {error}" if isinstance(error, KeyError) else "a field of another type"
+        cause = f"no field {error}" if isinstance(error, KeyError) else "a field in an unknown form"
         raise MaltuError(f"{name} has a record with {cause}; export or download it again.") from error
