@@ -141,7 +141,8 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 def test_a_database_of_format_1_still_opens(tmp_path):
     """The file holds one chat, "friend", after the four messages of FRIEND. It is never to be regenerated."""
     shutil.copy(Path(__file__).with_name("format_1.db"), tmp_path / "maltu.db")
-    with Engine(Settings(home=tmp_path, secret_key=SECRET_KEY), persistent=True) as engine:
+    settings = Settings(home=tmp_path, secret_key=SECRET_KEY, retention_days=36_500)
+    with Engine(settings, persistent=True) as engine:
         with engine.conversation("friend") as conversation:
             assert conversation.relationship.session.messages == 4
         assert engine.respond("friend", "떡볶이").reading.register == "casual"
