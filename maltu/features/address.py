@@ -14,6 +14,7 @@ KINDS = ("family", "sibling", "work", "acquaintance", "lover", "friend")
 _KOREAN_OWNERS = frozenset(
     {"우리", "울", "저희", "나", "저", "너", "니", "너희", "너네", "네", "느그", "그", "의", "걔"}
 )
+_WORD_TAGS = ("N", "IC", "SL")
 _KOREAN_TAILS = frozenset({"님", "씨", "아", "야", "앙", "요", "아아"})
 _KOREAN_PARTICLE_TAGS = ("J", "VCP", "XS")
 # 우리 딸, 우리 자기: with these, "our" is an endearment to the listener.
@@ -75,4 +76,5 @@ def addresses(analysis: Analysis) -> list[Address]:
     return [
         Address(use_of(analysis, start, end), kind, analysis.forms[start])
         for kind, start, end in _lexicon(analysis.language).find(analysis)
+        if analysis.morphemes[start].tag.startswith(_WORD_TAGS)  # 전하 is also a verb
     ]
