@@ -20,6 +20,7 @@ REMEMBERED_DAYS = 30
 REMEMBERED_LINES = 200
 
 _LEADING_ACTS = ("question", "request", "farewell")
+_LOW_MOODS = ("stress", "depression")
 _MENU = ("help", "register", "relationship")
 _TOPIC_TRIES = 6
 _ERRATIC = 2  # doubts and errors
@@ -80,7 +81,8 @@ class Adapter:
     def reply(self, conversation: Conversation, observation: Observation) -> Reply | None:
         """The reply that the user's state calls for, or None to leave the turn to the usual replies."""
         intent = observation.reading.intent
-        if intent.next in _LEADING_ACTS:  # a question of the bot's own would get in the way
+        # A question of the bot's own would get in the user's way, unless they have gone quiet.
+        if intent.next in _LEADING_ACTS and not conversation.intent.course.listless:
             conversation.talk.questions_in_a_row = MOST_QUESTIONS_IN_A_ROW
         if intent.state == "neutral" or self._must_yield(conversation, observation):
             return None
@@ -91,8 +93,6 @@ class Adapter:
             question = talk.question if reply.text.endswith("?") else 0
             self._composer.remember(talk, observation)
             talk.question, talk.questions_in_a_row = question, int(bool(question))
-            if observation.offer_casual:  # kept for a better moment
-                conversation.register.offered = conversation.register.awaiting_answer = False
         return reply
 
     def _must_yield(self, conversation: Conversation, observation: Observation) -> bool:
@@ -129,6 +129,8 @@ class Adapter:
 
     def _interest(self, conversation: Conversation, observation: Observation, speaker: _Speaker) -> Reply | None:
         intent, talk = conversation.intent, conversation.talk
+        if observation.reading.intent.act != "bored" and observation.reading.mood in _LOW_MOODS:
+            return None  # someone who is down has few words, and is not asking for a change of subject
         intent.course.listless = 0  # the new topic gets its chance before another is tried
         expected = observation.reading.intent.next
         usual = max(GOAL_ACTS, key=lambda act: intent.register.habits.get(act, 0.0))

@@ -93,12 +93,11 @@ class Answerer:
     def _draft(self, conversation: Conversation, observation: Observation) -> _Draft:
         if text := self.guard.answer(conversation.safety, observation):
             conversation.talk.situation, conversation.talk.question = "", 0
-            # A bare yes now answers this reply, and not an offer of 반말 that was never made.
-            if observation.offer_casual:
-                conversation.register.offered = conversation.register.awaiting_answer = False
             return _Draft(Reply(text))
         romantic = self.guard.allows_romance(conversation.safety, observation)
         reply = self.composer.compose(conversation.talk, observation, romantic=romantic)
+        if observation.offer_casual:
+            conversation.register.note_offer()
         if not self._writer or not conversation.model.covers(self.server) or _needs_script(conversation, observation):
             return _Draft(reply)
         return _Draft(reply, self._writer, romantic)

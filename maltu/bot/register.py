@@ -29,6 +29,10 @@ class RegisterState:
     offered: bool = False
     awaiting_answer: bool = False
 
+    def note_offer(self) -> None:
+        """Called once a reply has really made the offer, so that a yes to anything else does not accept it."""
+        self.offered = self.awaiting_answer = True
+
 
 class Decision(NamedTuple):
     register: Register
@@ -74,11 +78,11 @@ def decide_register(
     register = state.wish or _fitting(state, label, work)
     state.register = register if register in persona.registers else persona.nearest_register(register)
 
-    state.awaiting_answer = (
+    state.awaiting_answer = False
+    offer = (
         state.ease == _MOST_EASE
         and not (state.offered or state.wish or state.register == "casual")
         and "casual" in persona.registers
         and analysis.language == "ko"
     )
-    state.offered |= state.awaiting_answer
-    return Decision(state.register, wish, state.awaiting_answer)
+    return Decision(state.register, wish, offer)

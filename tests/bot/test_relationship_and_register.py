@@ -84,6 +84,10 @@ def test_casual_is_offered_once_to_a_casual_writer_whose_class_keeps_the_bot_pol
     assert engine.read(answer, answer, START).register == register
 
 
+def test_a_yes_accepts_nothing_where_no_offer_was_made(say):
+    assert say(*BOSS, "응 그래")[-1].register != "casual"
+
+
 def test_hour_and_night_are_in_the_configured_zone(say):
     features = say("안녕", time=datetime.fromisoformat("2026-03-06T15:30:00+00:00"))[0].features
     assert (features["hour"], features["night"], features["weekend"]) == (0, 1, 1)
