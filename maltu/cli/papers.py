@@ -59,6 +59,22 @@ def sentiment(
 
 
 @papers.command()
+def acts(data: Data, as_json: AsJson = False) -> None:
+    """The dialogue-act recogniser's method on 3i4k, beside character n-grams."""
+    from maltu.training.intent.evaluation import evaluate_acts
+
+    _show({"acts": evaluate_acts(data)}, as_json)
+
+
+@papers.command()
+def next_act(data: Data, as_json: AsJson = False) -> None:
+    """The next-act perceptron on DailyDialog, beside the majority."""
+    from maltu.training.intent.evaluation import evaluate_next_act
+
+    _show({"next_act": evaluate_next_act(data)}, as_json)
+
+
+@papers.command()
 def refit_affect(data: Data, out: Annotated[Path, typer.Option(help="The file to write.", dir_okay=False)]) -> None:
     """Fit the weights for mood, emotions and sentiment; the shipped ones are maltu/models/affect/data/affect.zip."""
     from functools import partial

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from maltu.cli.terminal import print_tables
 from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
@@ -14,21 +15,23 @@ _MOST_DIALOGUES = 5000
 
 
 def _show(findings: "Findings") -> None:
-    from rich.console import Console
-    from rich.table import Table
+    import pandas as pd
 
-    console = Console(highlight=False)
-    table = Table("measure", "baseline", "adaptive", "test", "p", box=None, pad_edge=False)
-    for row in findings.measures:
-        means = ("-" if mean is None else f"{mean:.3f}" for mean in (row.baseline, row.adaptive))
-        table.add_row(row.measure, *means, row.test or "-", "-" if row.p is None else f"{row.p:.2g}")
-    console.print(f"{findings.dialogues:,} dialogues in each group, failed ones included.\n", table, "")
+    def shown(value: float | None, form: str) -> str:
+        return "-" if value is None else format(value, form)
+
+    rows = [
+        (row.measure, shown(row.baseline, ".3f"), shown(row.adaptive, ".3f"), row.test or "-", shown(row.p, ".2g"))
+        for row in findings.measures
+    ]
+    title = f"{findings.dialogues:,} dialogues in each group, failed ones included"
+    print_tables({title: pd.DataFrame(rows, columns=["measure", "baseline", "adaptive", "test", "p"])})
     for group, outcomes in findings.outcomes.items():
-        console.print(f"{group}: " + ", ".join(f"{outcome} {count:,}" for outcome, count in sorted(outcomes.items())))
+        print(f"{group}: " + ", ".join(f"{outcome} {count:,}" for outcome, count in sorted(outcomes.items())))
     for felt, read in findings.read_as.items():
         turns = sum(read.values())
-        console.print(f"Of {turns:,} {felt} turns, {read.get(felt, 0) / turns:.0%} were read as {felt}.")
-    console.print(f"\n{findings.caveat}")
+        print(f"Of {turns:,} {felt} turns, {read.get(felt, 0) / turns:.0%} were read as {felt}.")
+    print(f"\n{findings.caveat}")
 
 
 def simulate(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    confidence: float = 0.5  # below it an act is unconfident, and shows no state
-    anger: float = 0.6  # the evidence that the first stage asks for
+    confidence: float = 0.6  # below it an act is unconfident, and shows no state
+    anger: float = 0.75  # the evidence that the first stage asks for
     least_depth: int = 3  # before it, depth and width say nothing
     long_dialogue: int = 12  # in depth
     many_errors: int = 2  # corrections and repetitions

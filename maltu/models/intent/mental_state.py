@@ -16,7 +16,7 @@ _ANGER_TURNS = 2
 _STYLE_TURNS = 10  # the neutral style is a mean over about this many
 _STYLE_WEIGHT = 0.2
 _TALKATIVE = 12  # characters a message, from which a sudden "ok" stands out
-_REPEATABLE = ("statement", "question", "request")
+_REPEATABLE = ("statement", "question")  # a request made again just asks for more
 _SHORTEST_REPEAT = 5  # characters
 _LISTLESS = ("backchannel", "unsure")
 _FORCE = re.compile(r"[!?]{2}|ㅡㅡ|[;]{2}|\b[A-Z]{4}|[😡🤬😠💢]")
@@ -81,44 +81,47 @@ def _advance(course: Course, act: str, *, error: bool, listless: bool, limits: L
     course.calm = 0 if widens else course.calm + 1
 
 
-def _has_lost_interest(course: Course, style: Style, ruling: MentalState | None, limits: Limits) -> bool:
-    """The table and a talkative style each bring the verdict a turn nearer."""
-    needed = limits.listless_turns + 1 - (ruling == "bored") - (style.length >= _TALKATIVE)
-    return course.listless >= max(needed, limits.listless_turns - (ruling == "bored"))
+def _is_listless(course: Course, style: Style, text: str, act: str, *, asked: bool) -> bool:
+    if "!" in text:
+        return False
+    if course.listless:
+        return act in _LISTLESS or (act in ("yes", "no") and " " not in text)
+    # From someone who always writes briefly, "yeah" after a question is simply an answer.
+    return act == "unsure" or (act == "backchannel" and (not asked or style.length >= _TALKATIVE))
+
+
+def _ruling(course: Course, limits: Limits, *, lately_angry: bool) -> MentalState:
+    if course.depth <= limits.least_depth and not lately_angry:
+        return "neutral"
+    return second_stage(course.depth, course.width, lately_angry=lately_angry, long_dialogue=limits.long_dialogue)
 
 
 def assess(
     course: Course, style: Style, text: str, act: str, complaint: float, *, asked: bool, limits: Limits
 ) -> MentalState:
-    """Take in a turn. `act` is empty if unconfident, `complaint` is that act's probability, and `asked` is whether
-    the turn answers a question."""
-    force, laughing = bool(_FORCE.search(text)), bool(_LAUGHTER.search(text))
-    error = (_repeats(course, text, act) or act == "correction") and not laughing
-    # "Yeah" after a question is an answer, unless the user has already gone quiet.
-    listless = (act in _LISTLESS or (act in ("yes", "no") and course.listless > 0 and " " not in text)) and not (
-        laughing or "!" in text or (asked and not course.listless and act != "unsure" and style.length < _TALKATIVE)
-    )
-    _advance(course, "" if laughing else act, error=error, listless=listless, limits=limits)
-    lately_angry, course.anger = course.anger > 0 and act not in ("apology", "thanks"), max(course.anger - 1, 0)
+    """Take in a turn. `act` is empty if unconfident, and `complaint` is the probability of that act."""
+    if act != "bored" and _LAUGHTER.search(text):  # teasing
+        act, complaint = "reaction", 0.0
+    force = bool(_FORCE.search(text))
+    error = _repeats(course, text, act) or act == "correction"
+    listless = _is_listless(course, style, text, act, asked=asked)
+    _advance(course, act, error=error, listless=listless, limits=limits)
+    lately_angry = course.anger > 0
+    course.anger = 0 if act in ("apology", "thanks") else max(course.anger - 1, 0)
 
-    def ruling(*, lately_angry: bool) -> MentalState | None:
-        if course.depth <= limits.least_depth and not lately_angry:
-            return None
-        return second_stage(course.depth, course.width, lately_angry=lately_angry, long_dialogue=limits.long_dialogue)
-
-    evidence = complaint + _STYLE_WEIGHT * (force - style.force)
-    worn_out = error and course.errors >= limits.many_errors + (ruling(lately_angry=False) != "angry")
-    if worn_out or (evidence >= limits.anger and not laughing):
+    errors_needed = limits.many_errors + (_ruling(course, limits, lately_angry=False) != "angry")
+    worn_out = (act == "correction" or (error and force)) and course.errors >= errors_needed
+    if worn_out or complaint + _STYLE_WEIGHT * (force - style.force) >= limits.anger:
         course.anger = _ANGER_TURNS  # only here: anger that fed on its own memory would never end
         return "angry"
-    if not lately_angry:
-        course.anger = 0
-    if (error or act in ("puzzled", "complaint")) and lately_angry and not laughing:
+    if (lately_angry and (error or act == "puzzled")) or (act == "complaint" and (lately_angry or course.errors)):
         return "angry"
-    if act == "help" or (act == "puzzled" and not laughing):
+    if act in ("help", "puzzled"):
         return "doubtful"
-    if act == "bored" or (listless and _has_lost_interest(course, style, ruling(lately_angry=lately_angry), limits)):
+    if listless:
+        telling = style.length >= _TALKATIVE or _ruling(course, limits, lately_angry=lately_angry) == "bored"
+        return "bored" if course.listless >= limits.listless_turns + (not telling) else "neutral"
+    if act == "bored":
         return "bored"
-    if not listless:
-        style.add(len(text), force)
+    style.add(len(text), force)
     return "neutral"

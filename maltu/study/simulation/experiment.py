@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import count, cycle
-from statistics import fmean, variance
+from statistics import fmean, stdev
 from typing import Any
 
-from scipy.stats import ttest_ind
-from statsmodels.stats.proportion import proportions_ztest
+from scipy.stats import chi2_contingency, ttest_ind_from_stats
 
 from maltu.bot.engine import Engine
 from maltu.settings import Settings
@@ -82,15 +81,16 @@ _MEANS: dict[str, Callable[[Dialogue], float | None]] = {
 
 def welch(measure: str, baseline: Sequence[float], adaptive: Sequence[float]) -> Comparison:
     samples = baseline, adaptive
-    testable = min(map(len, samples)) > 1 and any(map(variance, samples))
-    p = float(ttest_ind(*samples, equal_var=False).pvalue) if testable else None
+    testable = min(map(len, samples)) > 1 and any(map(stdev, samples))
+    moments = (describe(sample) for sample in samples for describe in (fmean, stdev, len))
+    p = float(ttest_ind_from_stats(*moments, equal_var=False).pvalue) if testable else None
     return Comparison(measure, fmean(baseline) if baseline else None, fmean(adaptive) if adaptive else None, "Welch", p)
 
 
 def proportions(measure: str, baseline: Sequence[bool], adaptive: Sequence[bool]) -> Comparison:
     varies = len({*baseline, *adaptive}) > 1
-    counts, sizes = [sum(baseline), sum(adaptive)], [len(baseline), len(adaptive)]
-    p = float(proportions_ztest(counts, sizes)[1]) if varies else None
+    table = [[group.count(True), group.count(False)] for group in (baseline, adaptive)]
+    p = float(chi2_contingency(table, correction=False).pvalue) if varies else None
     return Comparison(measure, fmean(baseline), fmean(adaptive), "two proportions", p)
 
 

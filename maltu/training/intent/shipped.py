@@ -20,7 +20,7 @@ _ORDINARY = 0.1
 _SURE = {"statement": 0.5, "request": 0.8, "question": 0.97}  # for a line without a question mark
 _JOINED_SHARE = 0.6
 _BORROWED_WEIGHT = 0.4
-_SESSION_REPEATS = 12  # people take turns with a bot otherwise than with each other, and these chats are few
+_SESSION_REPEATS = 25  # people take turns with a bot otherwise than with each other, and these chats are few
 
 
 def _ordinary_lines(first: Recogniser, lines: Sequence[Utterance]) -> Iterator[tuple[Utterance, str]]:
