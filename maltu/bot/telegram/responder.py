@@ -28,7 +28,9 @@ class Responder:
         """The reply, or the observation if a language model is to write it."""
         if turn[0].kind == "command" or sum(len(arrival.text) for arrival in turn) > _LONG:
             return await asyncio.to_thread(self._read, conversation, turn)
-        return self._read(conversation, turn)
+        read = self._read(conversation, turn)
+        await asyncio.sleep(0)  # the other waiting chats are read before any is sent, while the models are in cache
+        return read
 
     async def write(self, conversation: Conversation, read: Reply | Observation, to: Arrival) -> Reply:
         if isinstance(read, Reply):

@@ -134,4 +134,5 @@ async def serve_until_signalled(settings: ServiceSettings) -> None:
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, request_stop)
     gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
+    gc.set_threshold(20_000)  # turns leave few cycles, and the default would scan each many times
     await service.run(stop)
