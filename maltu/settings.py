@@ -1,12 +1,12 @@
 """Settings, from the environment or from keyword arguments."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, Json, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from maltu.errors import MaltuError
 from maltu.models.affect import MoodMethod
@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     answers: Path | None = None
     romance: bool = False
     adaptation: bool = True
-    intent_limits: Limits = Limits()
+    intent_limits: Annotated[Limits | Json[Limits], NoDecode] = Limits()
 
     llm_url: str | None = None
     llm_model: str | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Limits:
     confidence: float = 0.6  # below it an act is unconfident, and shows no state
-    anger: float = 0.75  # the evidence that the first stage asks for
+    anger: float = 0.65  # the evidence that the first stage asks for
     least_depth: int = 3  # before it, depth and width say nothing
     long_dialogue: int = 12  # in depth
     many_errors: int = 2  # corrections and repetitions

@@ -15,6 +15,7 @@ _NARROW, _WIDE = 0.2, 0.5
 _ANGER_TURNS = 2
 _STYLE_TURNS = 10  # the neutral style is a mean over about this many
 _STYLE_WEIGHT = 0.2
+_TROUBLE_WEIGHT = 0.3  # once things have gone wrong, harsh words are more likely meant for the bot
 _TALKATIVE = 12  # characters a message, from which a sudden "ok" stands out
 _REPEATABLE = ("statement", "question")  # a request made again just asks for more
 _SHORTEST_REPEAT = 5  # characters
@@ -105,16 +106,18 @@ def assess(
     force = bool(_FORCE.search(text))
     error = _repeats(course, text, act) or act == "correction"
     listless = _is_listless(course, style, text, act, asked=asked)
+    troubled = course.errors + course.doubts + course.anger > 0
     _advance(course, act, error=error, listless=listless, limits=limits)
     lately_angry = course.anger > 0
     course.anger = 0 if act in ("apology", "thanks") else max(course.anger - 1, 0)
 
     errors_needed = limits.many_errors + (_ruling(course, limits, lately_angry=False) != "angry")
     worn_out = (act == "correction" or (error and force)) and course.errors >= errors_needed
-    if worn_out or complaint + _STYLE_WEIGHT * (force - style.force) >= limits.anger:
+    evidence = complaint + _STYLE_WEIGHT * (force - style.force) + _TROUBLE_WEIGHT * troubled
+    if worn_out or evidence >= limits.anger:
         course.anger = _ANGER_TURNS  # only here: anger that fed on its own memory would never end
         return "angry"
-    if (lately_angry and (error or act == "puzzled")) or (act == "complaint" and (lately_angry or course.errors)):
+    if lately_angry and act in ("correction", "puzzled"):  # a question asked again still deserves its answer
         return "angry"
     if act in ("help", "puzzled"):
         return "doubtful"
