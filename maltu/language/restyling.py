@@ -35,7 +35,9 @@ def _narrowed(edit: Edit, prose: str) -> Edit:
     return Edit(start, end, text)
 
 
-def restyle_with_edits(text: str, level: str, *, protected: Sequence[tuple[int, int]] = ()) -> Restyled:
+def restyle_with_edits(
+    text: str, level: str, *, protected: Sequence[tuple[int, int]] = (), statements: bool = False
+) -> Restyled:
     """Like `restyle`, with the edits, so that a caller can move formatting that is kept by position.
 
     `protected` spans are never changed. One that holds only markup, such as `<b>`, is read through, and any other
@@ -47,7 +49,8 @@ def restyle_with_edits(text: str, level: str, *, protected: Sequence[tuple[int, 
     if protected and not all(0 <= start <= end <= len(text) for start, end in protected):
         raise MaltuError("A protected span lies outside the text; give (start, end) in code points.")
     shield = Shield(text, protected)
-    narrowed = (_narrowed(edit, shield.prose) for edit in rewriting.edits(shield.prose, register))
+    found = rewriting.edits(shield.prose, register, statements=statements)
+    narrowed = (_narrowed(edit, shield.prose) for edit in found)
     edits = [part for edit in narrowed if edit.text or edit.start < edit.end for part in shield.restore(edit)]
     pieces, position = [], 0
     for start, end, replacement in edits:
@@ -56,9 +59,12 @@ def restyle_with_edits(text: str, level: str, *, protected: Sequence[tuple[int, 
     return Restyled("".join(pieces) + text[position:], edits)
 
 
-def restyle(text: str, level: str) -> str:
+def restyle(text: str, level: str, *, statements: bool = False) -> str:
     """Korean text in `formal` (합쇼체), `polite` (해요체) or `casual` (반말) speech.
 
     Links, code, mentions, quoted speech, emoji, spacing and other languages stay as they are.
+
+    A verb in -어요 with no subject may tell or advise, so formal text keeps it. `statements` says that the writer
+    advises with -세요, and makes such a verb a statement.
     """
-    return restyle_with_edits(text, level).text
+    return restyle_with_edits(text, level, statements=statements).text

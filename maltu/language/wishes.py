@@ -8,7 +8,7 @@ from maltu.files import data_file, read_table
 from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Language, Register
 
-_CLAUSE = re.compile(r"[^.!?\n]+\??")
+_CLAUSE = re.compile(r"[^.!?\n]+(?:[.!?]+ ?(?:라고|하고|라며)[^.!?\n]*)?\??")  # a quotation goes with its verb
 _MACRO = re.compile(r"\{([a-z_]+)\}")
 _LONGEST_WISH = 300  # characters; a longer message is about something else
 

@@ -95,6 +95,13 @@ def test_decomposed_hangul_is_restyled_like_composed(text, level):
     assert unicodedata.normalize("NFC", decomposed) == restyle(text, level)
 
 
+def test_a_writer_can_say_that_unmarked_verbs_are_statements():
+    text = "기록을 지워요. 푹 쉬어요."
+    assert restyle(text, "formal") == "기록을 지워요. 푹 쉬십시오."
+    assert restyle(text, "formal", statements=True) == "기록을 지웁니다. 푹 쉬십시오."
+    assert CliRunner().invoke(app, ["restyle", "--to", "formal", "--statements"], input="지워요").stdout == "지웁니다"
+
+
 def test_edits_cover_only_what_changes():
     assert restyle_with_edits("😀 저는 받았습니다.", "casual").edits == [(2, 3, "나"), (7, 10, "어")]
 

@@ -30,7 +30,7 @@ def _question(sentence: Sentence, predicate: Predicate, level: Register) -> str:
         return "question"
     # A quick question just takes 요 (뭐 해요?); people ask a longer one with -나요, or -ㄴ가요 after the copula.
     quick = sentence.text.count(" ", sentence.morphemes[0].end, predicate.end) < _QUICK_QUESTION
-    asking = _asking_ending(sentence, predicate)
+    asking, quick = _asking_ending(sentence, predicate), quick or predicate.stem == "그러"
     return "question" if quick or (asking == "ㄴ가" and predicate.tag[:2] != "VC") else asking + "요"
 
 
@@ -84,7 +84,7 @@ def _set_mood(predicate: Predicate, mood: str, level: Register, text: str) -> No
     """The endings of moods.tsv may begin with -시- or -겠-."""
     ending = tables.mood_endings()[mood][level]
     ending = _HONOURED_ENDINGS.get(ending, ending)
-    if mood in ("promise", "offer", "forecast"):
+    if mood in ("promise", "offer", "forecast", "proposal"):
         predicate.tense = ()
     if ending[0] == "시":
         honour.swap_stem(predicate, text, "command")
@@ -121,7 +121,7 @@ def request_edit(sentence: Sentence, old: Predicate, level: Register) -> Edit | 
     if old.stem != "바라" or sentence.level != "formal" or old.tense or old.honoured or not old.first:
         return None
     before = sentence.morphemes[old.first - 1]
-    if before.tag == "NNG":
+    if before.tag == "NNG" or sentence.text.endswith("참고 ", 0, old.start):
         return Edit(old.start, old.end, "부탁해" if level == "casual" else "부탁드려요")
     asked = read_predicate(sentence.morphemes, old.first - 1) if before.form == "기" else None
     if asked is None or asked.tag[:2] == "VC" or not asked.is_honorific:

@@ -108,7 +108,8 @@ def serves_other(sentence: Sentence, predicate: Predicate) -> bool:
         following = morphemes[position + 1]
         if following.form == "께":
             return not is_listener(morphemes, position)
-        if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN"):
+        counted = morphemes[position].form == "분" and morphemes[position - 1].form in ("한", "두", "세", "네")
+        if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN") and not counted:
             return True
     # The listener can only be asked to serve someone else: 전화 드려 보세요.
     return predicate.honoured

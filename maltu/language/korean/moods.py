@@ -10,7 +10,6 @@ from maltu.language.types import Morpheme
 
 Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "forecast", "bidding", "unsure"]
 
-_WISHED_STATES = frozenset({"건강", "행복", "건강하", "행복하", "편안", "평안", "조심", "침착", "솔직", "당당", "안심"})
 _LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
 _TOPIC = frozenset({"은", "는", "ᆫ"})
 _FULL_MARKS = frozenset({"을", "를", "에", "까지", "부터"})
@@ -45,7 +44,7 @@ def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]
     found: Literal["speaker", "other", "topic", ""] = ""
     for position, (form, tag, _, _) in enumerate(clause):
         noun = clause[position - 1] if position else None
-        if tag == "ETM" or (tag == "EC" and form == "게"):
+        if tag == "ETM" or (tag == "EC" and form == "게" and noun and noun.tag[:2] in ("VV", "VX")):
             found = found if found == "topic" else ""  # the subject so far was the inner clause's
         elif noun and (tag == "JKS" or (tag == "JX" and form in (*_TOPIC, "도"))):
             if noun.tag == "NP" and noun.form in ("나", "저", "저희"):
@@ -59,7 +58,7 @@ def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]
     return found
 
 
-def _speaker_is_topic(sentence: Sentence) -> bool:
+def speaker_is_topic(sentence: Sentence) -> bool:
     """나는 and 저는 reach past the end of their own clause."""
     pairs = pairwise(sentence.morphemes)
     return any(noun.tag == "NP" and noun.form in ("나", "저") and particle.form in _TOPIC for noun, particle in pairs)
@@ -91,7 +90,7 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     from_verb = is_verb(sentence, predicate)
     if not from_verb:
         before = sentence.morphemes[predicate.first - 1].form if predicate.first else ""
-        if _WISHED_STATES.isdisjoint((before, predicate.stem)):
+        if tables.word_classes()["wished_states"].isdisjoint((before, predicate.stem)):
             return "statement"
     if predicate.stem in ("말", "보") and predicate.tag == "VX":
         return "statement" if sentence.morphemes[predicate.first - 1].form.endswith(("가", "나")) else "command"
@@ -100,23 +99,10 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "statement"
     if elder_is_subject([*clause, sentence.morphemes[predicate.first]], len(clause)):
         return "statement"
-    if predicate.stem in (
-        "않",
-        "모르",
-        "싶",
-        "좋아하",
-        "싫어하",
-        "보이",
-        "어울리",
-        "닮",
-        "잘하",
-        "맞",
-        "알",
-        "있",
-        "없",
-    ):
+    if predicate.stem in tables.word_classes()["described"]:
         return "statement"
-    if clause and (clause[-1].form in ("안", "못", "어야") or (predicate.stem == "되" and clause[-1].tag == "EC")):
+    previous = sentence.morphemes[max(0, predicate.first - 1)]
+    if previous.form in ("안", "못", "어야") or (predicate.stem == "되" and previous.tag == "EC"):
         return "statement"
     if predicate.stem == "되" and any(form.endswith("면") for form, *_ in sentence.morphemes[-4:]):
         return "statement"
@@ -126,71 +112,118 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     return "command"
 
 
-def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
-    """The mood of a verb in the present tense with the all-purpose -어 or -어요."""
-    classes, stem = tables.word_classes(), predicate.stem
-    clause = _main_clause(sentence, predicate)
-    forms = {morpheme[0] for morpheme in clause}
-    before = sentence.morphemes[predicate.first - 1].form if predicate.first else ""
+def _construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
+    """The mood that the words just before a verb settle: 하지 마, 해야 해, 가나 봐."""
+    stem, morphemes, first = predicate.stem, sentence.morphemes, predicate.first
+    before = morphemes[first - 1].form if first else ""
     if stem == "말" and before != "고":
         return "command"
     if stem in ("보", "하") and before in ("ᆯ까", "을까"):
         return "unsure" if stem == "보" else "statement"
-    if before in ("안", "못") or (
-        stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤"))
-    ):
+    if before in ("안", "못") or stem == "잘하":
         return "statement"
-    if stem == "잘하" or (stem == "하" and before == "으면" and sentence.morphemes[predicate.first - 2].tag == "EP"):
-        return "statement"
-    if stem == "하" and before == "로":  # 하기로 해요
+    if stem == "하" and sentence.text.endswith(" 달라고 ", 0, predicate.start):  # reports a request, or advises one
         return "unsure"
-    if stem == "하" and predicate.first > 1 and sentence.morphemes[predicate.first - 2].tag == "ETN":  # 하기도 해요
+    if stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤")):
         return "statement"
-    subject, lemma = _subject(clause), _lemma(sentence, predicate)
-    together, urged = not classes["together"].isdisjoint(forms), not classes["urging"].isdisjoint(forms)
-    nudged = not classes["nudging"].isdisjoint(forms)
-    if stem.endswith("주") and subject == "speaker" and "도" in forms:  # 나도 데려가 줘
-        return "command"
-    if subject in ("speaker", "other"):
-        return "statement"
-    if stem.endswith(("주", "보")) and (
-        before == "어"
-        or len(stem) > 1
-        or (not subject and (stem == "주" or (sentence.level == "casual" and classes["habits"].isdisjoint(forms))))
-    ):
-        if together and stem.endswith("보"):
-            return "proposal"
-        return "unsure" if subject and not (urged or nudged or _is_done_to_speaker(clause)) else "command"
-    if (
-        not subject
-        and _is_done_to_speaker(clause)
-        and lemma not in ("알", "모르", "좋아하", "싫어하", "닮", "어울리", "맞", "있", "없", "되")
-    ):
-        return "bidding"
-    if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
-        advised = urged or together or not forms.isdisjoint(("자신", "스스로"))
-        return "unsure" if advised and not subject and lemma in classes["willed_states"] else "statement"
-    if (
-        clause
-        and clause[0].tag == "NP"
-        and clause[0].form in ("나", "저")
-        and (len(clause) == 1 or clause[1].tag[0] != "J")
-    ):
-        return "statement"
+    if predicate.tag[0] != "V" or stem != "하" or first < 2:
+        return None
+    if before == "로":  # 하기로 해요
+        return "unsure"
+    wishes = before == "으면" and morphemes[first - 2].tag == "EP"
+    return "statement" if wishes or morphemes[first - 2].tag == "ETN" else None  # 했으면 해요, 하기도 해요
+
+
+def _state_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme]) -> Mood:
+    """A state with no subject is told, unless it is one that can be willed and something in the sentence advises."""
+    classes, forms = tables.word_classes(), {each.form for each in clause}
+    if _lemma(sentence, predicate) not in classes["willed_states"] or speaker_is_topic(sentence):
+        served = predicate.stem == "드리" and predicate.tag == "VX" and sentence.level == "casual"  # 보여 드려
+        return "bidding" if served and not speaker_is_topic(sentence) else "statement"
+    if not classes["together"].isdisjoint(forms):
+        return "proposal" if "우리" in forms and len(classes["together"] & forms) > 1 else "unsure"
+    if not classes["urging"].isdisjoint(forms) or not forms.isdisjoint(("자신", "스스로", "본인")):
+        return "unsure"
+    if predicate.stem == "지":  # 더 강해져, but 운동하면 강해져
+        follows = any(each.tag == "EC" and each.form != "어" for each in sentence.morphemes[: predicate.first])
+        return "statement" if follows or classes["wished_states"].isdisjoint(forms) else "unsure"
+    return "unsure" if predicate.stem == "살" and "게" in forms else "statement"  # 즐겁게 살아
+
+
+def _continues_statement(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether -고 joins the verb to a clause that can only be a statement: 쓸 수 있고, 봇이 글을 읽고."""
+    morphemes = sentence.morphemes[max(0, predicate.first - _CLAUSE_REACH) : predicate.first + 1]
+    acts = False
+    for before, (form, tag, _, _), after in zip(morphemes, morphemes[1:], morphemes[2:], strict=False):
+        if tag == "EC" and form == "고" and after.tag != "VX":
+            if before.form in ("있", "없", "되") and after.form == ",":
+                return True
+            if acts and before.tag[:2] in ("VV", "XS") and before.form != "하":
+                return True
+        if tag in ("JKS", "ETM", "EC"):
+            acts = tag == "JKS" and before.form not in ("너", "네")
+    return False
+
+
+def _action_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme], subject: str) -> Mood:
+    """The mood of something that one can be told to do, by the adverbs and particles around it."""
+    classes, lemma, casual = tables.word_classes(), _lemma(sentence, predicate), sentence.level == "casual"
+    forms = {morpheme[0] for morpheme in clause}
+    urged = not classes["urging"].isdisjoint(forms)
+    if "씩" in forms and not forms.isdisjoint(("조금", "하나")) and not urged:
+        return "unsure"  # 조금씩 is no habit, as 세 번씩 is
     if not classes["habits"].isdisjoint(forms) and not urged:
         return "statement"
-    if together:
+    if not classes["together"].isdisjoint(forms) and (not subject or "우리" in forms):
         return "proposal"
+    if not (subject or urged) and _continues_statement(sentence, predicate):
+        return "statement"
     if urged or (lemma in classes["advice"] and not subject):
         return "command"
     if lemma in classes["advice"] or (lemma in classes["either"] and not subject):
         return "unsure"
-    if nudged and not subject:
-        return "command" if sentence.level == "casual" else "unsure"
-    if subject or "에서" in forms or _speaker_is_topic(sentence):
+    if not classes["nudging"].isdisjoint(forms) and not subject:
+        return "command" if casual else "unsure"
+    if speaker_is_topic(sentence):
         return "statement"
+    if subject or "에서" in forms:
+        repeated = predicate.stem != "하" and predicate.stem in forms  # 배울 점은 배워
+        return "unsure" if repeated or "자신" in forms else "statement"
     marked = any(each.tag[0] == "J" and each.form in _FULL_MARKS for each in clause)
-    return "bidding" if sentence.level == "casual" and not marked else "unsure"
+    return "bidding" if casual and not marked else "unsure"
+
+
+def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
+    """The mood of a verb in the present tense with the all-purpose -어 or -어요.
+
+    What is unsure in 반말 must be unsure in 해요체 too, or converting twice would differ from converting once.
+    """
+    if mood := _construction_mood(sentence, predicate):
+        return mood
+    classes, stem, casual = tables.word_classes(), predicate.stem, sentence.level == "casual"
+    clause = _main_clause(sentence, predicate)
+    forms = {morpheme[0] for morpheme in clause}
+    subject, lemma = _subject(clause), _lemma(sentence, predicate)
+    if stem.endswith(("주", "데려가")) and subject == "speaker" and "도" in forms:  # 나도 데려가 줘
+        return "command"
+    helps = stem.endswith(("주", "보")) and (len(stem) > 1 or sentence.morphemes[predicate.first - 1].form == "어")
+    if subject in ("speaker", "other"):
+        you = any(noun.form in ("너", "네") and mark.tag == "JKS" for noun, mark in pairwise(clause))
+        return "command" if you and helps else "statement"
+    habitual = not classes["habits"].isdisjoint(forms)
+    if helps or (not subject and (stem == "주" or (stem == "보" and casual and not habitual))):
+        if stem.endswith("보") and not classes["together"].isdisjoint(forms):
+            return "proposal"
+        pressed = not forms.isdisjoint(classes["urging"] | classes["nudging"]) or _is_done_to_speaker(clause)
+        return "unsure" if subject and not pressed else "command"
+    if not subject and _is_done_to_speaker(clause) and lemma not in classes["described"] and lemma != "되":
+        return "bidding"
+    if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
+        return "statement" if subject else _state_mood(sentence, predicate, clause)
+    opens_with_speaker = clause and clause[0][:2] in (("나", "NP"), ("저", "NP"))
+    if opens_with_speaker and (len(clause) == 1 or clause[1].tag[0] != "J") and "다는" not in forms:
+        return "statement"
+    return _action_mood(sentence, predicate, clause, subject)
 
 
 def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
@@ -199,9 +232,12 @@ def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         return "question"
     if predicate.tense:
         return "statement"
+    if predicate.first > 1 and [each.form for each in sentence.morphemes[: predicate.first][-2:]] == ["말", "고"]:
+        return "command"
     if predicate.is_honorific:
         return _honoured_mood(sentence, predicate)
-    return _verb_mood(sentence, predicate) if is_verb(sentence, predicate) else "statement"
+    mood = _verb_mood(sentence, predicate) if is_verb(sentence, predicate) else "statement"
+    return "statement" if mood == "unsure" and sentence.tells else mood
 
 
 def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
@@ -215,7 +251,9 @@ def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
     clause = _main_clause(sentence, predicate)
     if clause and clause[-1].form in ("어야", "못", "수"):
         return False
-    return _subject(clause) != "other" and not (predicate.stem == "있" and clause and clause[-1].tag != "EC")
+    after_topic = max((at + 1 for at, each in enumerate(clause) if each.tag == "JX"), default=0)
+    others = "other" in (_subject(clause), _subject(clause[after_topic:]))  # 그 일은 담당자가 맡겠습니다
+    return not others and not (predicate.stem == "있" and clause and clause[-1].tag != "EC")
 
 
 def invitation(sentence: Sentence, predicate: Predicate) -> Mood | None:

@@ -14,7 +14,7 @@ _SHAPED_PARTICLES = frozenset(
 _HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}  # as they stand after 님
 _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
 _ITS_OWN = re.compile("제(?:멋|맛|자리|값|때|구실|시간| 몫을 [하해했톡])")  # not "my"
-_ONESELF = re.compile("(?<![가-힣])나 ?자신")  # 나 then means anybody, which 저 cannot
+_OWNED = re.compile("(?: [가-힣]{1,8}){1,2}[이가은는을를에] ")
 _OPENING_YOU = re.compile(
     "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)"
 )
@@ -51,16 +51,19 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
         opens = before is None or before.tag in ("SF", "SP", "MAJ", "IC")
         return opens and following.form not in classes["after_former"]
     if form == "네":
-        return tag == "MM" and following.tag == "NNG" and following.form not in classes["counters"]
+        # Nobody answers 네 in 반말, so before a noun with a particle it is "your".
+        owns = tag == "MM" or (tag == "IC" and sentence.level == "casual" and _OWNED.match(text, end))
+        return bool(owns) and following.tag == "NNG" and following.form not in classes["counters"]
     return tag in ("MM", "XPN") and following.tag != "SN" and following.form not in classes["after_proper"]
 
 
 def pronoun_edits(sentence: Sentence, *, lowering: bool) -> Iterator[Edit]:
     text, morphemes, table = sentence.text, sentence.morphemes, tables.pronouns(lowering)
-    if not lowering and _ONESELF.search(text, morphemes[0].start, morphemes[-1].end):
-        return
+    anybody = not lowering and not sentence.asks and tables.oneself().search(text, morphemes[0][2], morphemes[-1][3])
     for position, (form, tag, start, end) in enumerate(morphemes):
         if (tag != "NP" and form not in _MISTAKEN_PRONOUNS) or not _is_pronoun(sentence, position):
+            continue
+        if anybody and form in ("나", "내"):
             continue
         following = morphemes[position + 1] if position + 1 < len(morphemes) else None
         if not lowering and (omitted := _omitted_you(sentence, position)):

@@ -9,7 +9,7 @@ from maltu.language.korean.sentences import STOP, Sentence
 from maltu.language.types import Edit, Register
 
 _OPENING = re.compile(r"(?:\A|[^\w\s)\]]|[\nㄱ-ㅣ]|(?<![가-힣])(?:아|오|음|어|앗|그럼|네|응))[ \t]*\Z")
-_LABEL_ENDS = (": ", ":\n", ")")  # 예: 사과
+_LABEL_ENDS = (": ", ":\n", ")", "/", " / ", " 또는", " 혹은", " 아니면")  # 예: 사과, 예/아니요
 _NOT_AN_ANSWER = re.compile(" (?:근데|왜|이게|그게|무슨|뭐|어떻게|그러니까|내가|진짜)")
 _AGREES = re.compile(",? (?:맞아|알겠|알았|그래(?![가-힣])|좋아|괜찮아)")
 _OPENING_REACH = 6
@@ -33,7 +33,9 @@ def _interjections(sentences: list[Sentence]) -> set[int]:
 
 def _stands_alone(match: re.Match[str], interjections: set[int]) -> bool:
     text, (start, end) = match.string, match.span()
-    if not _OPENING.search(text, max(0, start - _OPENING_REACH), start) or text.startswith(_LABEL_ENDS, end):
+    if not _OPENING.search(text, max(0, start - _OPENING_REACH), start):
+        return False
+    if text.startswith(_LABEL_ENDS, end) or text.endswith(("/", "/ "), 0, start):
         return False
     if match[0] == "어":  # mostly a hesitation
         return bool(_AGREES.match(text, end))

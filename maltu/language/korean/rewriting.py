@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from operator import itemgetter
 
-from maltu.language.korean import endings, honour, nouns, spelling, tables
+from maltu.language.korean import endings, honour, moods, nouns, spelling, tables
 from maltu.language.korean.hangul import is_syllable, particle_after
 from maltu.language.korean.phrases import phrase_edits
 from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
@@ -99,8 +99,9 @@ def _word_edits(sentence: Sentence, ending: Edit | None, *, lowering: bool) -> l
     copulas = {start for _, tag, start, _ in sentence.morphemes if tag == "VCP"} if words else set()
     for index, noun in enumerate(words):
         if noun.end in copulas and (written := _WORD.match(sentence.text, noun.end)):
-            changed = (edit for edit in (ending, *clauses) if edit and edit.start == noun.end)
+            changed = (edit for edit in (ending, *clauses) if edit and noun.end <= edit.start < written.end())
             copula = next(changed, Edit(*written.span(), written[0]))
+            copula = copula._replace(text=sentence.text[noun.end : copula.start] + copula.text)
             words[index] = Edit(noun.start, copula.end, noun.text + spelling.refit_copula(noun.text, copula.text))
     return words + clauses
 
@@ -112,7 +113,13 @@ def _is_inverted_tail(previous: Sentence, fragment: Sentence) -> bool:
     return previous.level != "none" and not gap.strip(" ") and first.tag not in ("SF", "SE", "SW", "SO", "W_EMOJI")
 
 
-def edits(text: str, level: Register) -> list[Edit]:
+def _introduces_speaker(sentence: Sentence) -> bool:
+    """After 저는 날씨 봇이에요, a sentence with no subject goes on about the speaker."""
+    predicate = sentence.predicate
+    return bool(predicate and predicate.tag == "VCP" and not sentence.asks and moods.speaker_is_topic(sentence))
+
+
+def edits(text: str, level: Register, *, statements: bool) -> list[Edit]:
     """In order and not overlapping. An edit may repeat some of the text that it replaces."""
     if not _MAY_CHANGE[level].search(text):
         return []
@@ -126,6 +133,7 @@ def edits(text: str, level: Register) -> list[Edit]:
     for sentence in found:
         if previous and previous.predicate and sentence.predicate:
             sentence.elder_is_topic = honour.leaves_elder_as_topic(previous, previous.predicate)
+        sentence.tells = statements or (level == "formal" and previous is not None and _introduces_speaker(previous))
         levelless = sentence.level == "none"
         trailing = levelless and previous is not None and _is_inverted_tail(previous, sentence)
         ending = None if trailing else _ending_edit(sentence, level)

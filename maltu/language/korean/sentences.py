@@ -18,6 +18,10 @@ LIKE_BUTTON = re.compile("좋아요(?: ?(?:버튼|눌|누[르른를]|[0-9]+ ?개
 _QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
 _BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
+_LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
+_BEFORE_A_VERB = re.compile(
+    "[을를에가이는도고서로랑게히]$|^(?:몇|한|두|세|네|열|안|못|잘|좀|다|또|나|너|같이|빨리|그냥|내일|이따|낼|집)$"
+)
 _FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX", "JKV"})
 _POLITE_TAILS = ("요", "죠")
 # Casual endings that are safe to take as final with more words after them; the rest also join clauses.
@@ -59,6 +63,7 @@ class Sentence:
     level: SpeechLevel
     asks: bool
     elder_is_topic: bool = False  # the last subject named before it was an honoured third party
+    tells: bool = False  # a verb in -어요 is a statement unless something marks it as advice
 
 
 @lru_cache(maxsize=1024)
@@ -77,7 +82,11 @@ def _misread_words() -> re.Pattern[str]:
 
 def _morphemes(text: str) -> list[Morpheme]:
     """The analyser's morphemes, with the readings table applied."""
-    found = split(text.replace("겡", "게"))  # the analyser reads 할겡 as 할 것이
+    found = split(text.replace("겡", "게"))
+    for match in _LAST_GE.finditer(text):  # the analyser can read a final 할게 as 할 것이
+        at = bisect_left(found, match.start(), key=_START)
+        if at and [each.form for each in found[at - 1 : at + 2]] in (["ᆯ", "것", "이"], ["을", "것", "이"]):
+            found[at - 1 : at + 2] = [Morpheme("ㄹ게", "EF", found[at - 1].start, match.end())]
     for match in _misread_words().finditer(text):
         start, end = match.span()
         stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
@@ -120,6 +129,9 @@ def read_predicate(morphemes: list[Morpheme], position: int) -> Predicate | None
     elif ending == "십시오":
         honoured, ending = True, "ㅂ시오"
     end = morphemes[last][3]
+    elided = ending == "ㅂ니다" and first > 1 and morphemes[first - 1][2] == morphemes[first][2]
+    if elided and morphemes[first - 1][0] == "라고" and morphemes[first - 2][1][:2] == "VC":
+        first, ending = first - 2, "랍니다"  # the analyser spells 이랍니다 out as 이라고 합니다
     if first >= 0 and morphemes[first][1].startswith(STEM_TAGS):
         stem, tag, start, _ = morphemes[first]
         noun = morphemes[first - 1]
@@ -157,6 +169,14 @@ def _is_called(morphemes: list[Morpheme], predicate: Predicate) -> bool:
     return opens and (noun.tag == "NNP" or noun.form in ("자기", "친구", "여보", "얘", "아가"))
 
 
+def is_plain_noun(text: str, end: int) -> bool:
+    """Whether the word that ends here closes a noun phrase, though it reads as a verb: 새 알림, 동네 가게."""
+    *before, word = text[max(0, end - 12) : end].split() or [""]
+    if word not in tables.word_classes()["plain_nouns"] or text.startswith("?", end):
+        return False
+    return not (before and _BEFORE_A_VERB.search(before[-1]))
+
+
 def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level: SpeechLevel, tag: str) -> bool:
     following = morphemes[predicate.last + 1] if predicate.last + 1 < len(morphemes) else None
     joined = is_syllable(text[predicate.end : predicate.end + 1])
@@ -165,6 +185,8 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
             return False
         quoted = following and (following.tag[0] == "J" or following.tag == "VCP" or following.form in ("라는", "오"))
         return not (quoted and joined) and not (following and following.tag == "JKQ")
+    if is_plain_noun(text, predicate.end):
+        return False
     if predicate.ending == "ㅁ":
         spoken = tag == "EF" or predicate.tense or _QUESTION.match(text, predicate.end)
         return bool(spoken and STOP.match(text, predicate.end)) and not _is_note(text, predicate)
@@ -212,7 +234,11 @@ def _read_against_the_next(sentence: Sentence, following: Sentence) -> None:
     if following.asks and predicate.ending == last.ending and predicate.stem == last.stem:
         sentence.asks = True  # alternatives share a question mark: 혼자 하세요, 같이 하세요?
     bare = predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC"
-    if bare and predicate.first > 1 and (following.level != "casual" or last.ending.endswith("다")):
+    # A writer who ends with a full stop would have marked an earlier sentence's end too.
+    unbroken = sentence.text.startswith(" ", predicate.end) and sentence.text.startswith(".", last.end)
+    if unbroken and predicate.first > 1 and sentence.morphemes[predicate.first - 1].tag == "JKS":
+        bare = bare or predicate.ending == "지"  # 한 번이 어렵지 두 번은 쉬워
+    if bare and predicate.first > 1 and (unbroken or following.level != "casual" or last.ending.endswith("다")):
         sentence.predicate, sentence.level = None, "none"  # in writing it joins clauses: 비가 와, 취소됐습니다
 
 
@@ -220,10 +246,11 @@ def _fragment(text: str, morphemes: list[Morpheme]) -> Sentence:
     last = last_word(morphemes)
     if last is None:
         return Sentence(text, morphemes, None, "none", False)
+    counted = any(each.tag in ("MM", "NR", "SN") and each.end >= last.start - 2 for each in morphemes)  # 두 개요
     polite = (
         last.form in ("요", "이요")
         and text[last.start - 1 : last.start].isalnum()
-        and not text.endswith(tables.nouns_in_yo(), 0, last.end)
+        and (counted or not text.endswith(tables.nouns_in_yo(), 0, last.end))
     )
     return Sentence(text, morphemes, None, "polite" if polite else "none", bool(_QUESTION.match(text, last.end)))
 

@@ -20,6 +20,8 @@ _VERBATIM = "|".join(
         r"(?<![\w&])[@#](?:[A-Za-z0-9_]++(?![가-힣]*_)|\w+)",
         r"(?<![^\s(])/[A-Za-z][A-Za-z0-9_@]*",
         r"<[@#][^<>\s]+>",
+        r"(?<![\w-])[\w-]{1,80}+\.(?:txt|pdf|docx?|xlsx?|pptx?|hwpx?|csv|zip|jpe?g|png|gif|mp[34])(?![A-Za-z])",
+        r"\[[^\[\]\n]{1,30}\](?=[을를] | ?(?:버튼|메뉴|탭|항목))",
         r"<[가-힣][^<>\n]{0,80}>",
         r"(?m:^> [^\n]*)",
         r'(?<![0-9])"[^"\n]+"',
@@ -29,7 +31,7 @@ _VERBATIM = "|".join(
 )
 _MARKUP = r"</?[A-Za-z][^<>]*>|\*\*+|__+|\|\||\]\((?:https?|tg)://[^\s()]*\)|(?<=[가-힣])[*_](?=[가-힣])"
 _HIDDEN = re.compile(rf"(?P<verbatim>{_VERBATIM})|(?P<markup>{_MARKUP})|(?P<jamo>[ᄀ-ᄒ][ᅡ-ᅵ][ᆨ-ᇂ]?)|[\x00\ud800-\udfff]")
-_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|www\\.")
+_MAY_HIDE = re.compile("[`<>@#/\"'*_|“‘「『《〈«ᄀ-ᄒ\x00\ud800-\udfff]|\\.[A-Za-z]|www\\.|\\[")
 _ONLY_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>]*>|[*_~|\[\\]|\]\([^()]*\))+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # Letters whose names end in a vowel, in ㄹ and in another consonant, so that the copula after one is spelled right.

@@ -40,6 +40,13 @@ def _spell_copula(sentence: Sentence, old: Predicate, new: Predicate) -> Edit:
             return Edit(start, old.end, "겁" + word[1:] if host == "거" else "무엇" + word)
         if word[0] in "인일" and host in ("거", "뭐"):
             return Edit(start, old.end, with_coda(host, coda(word[0])) + word[1:])
+    if (
+        not host
+        and text.startswith("이야", start)
+        and is_syllable(text[start - 1 : start])
+        and not coda(text[start - 1])
+    ):
+        host = "이"  # after a vowel the copula is 야, so the 이 of 오이야 is the noun's
     before = text[max(0, start - 80) : start] + host
     if not is_syllable(before[-1:]) and sentence.level != "formal" and not old.honoured and word[0] == "이":
         # After digits or Latin letters the writer has shown how they are read.

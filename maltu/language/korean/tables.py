@@ -105,6 +105,11 @@ def pronouns(lowering: bool) -> dict[str, str]:
 
 
 @cache
+def oneself() -> re.Pattern[str]:
+    return re.compile(f"(?<![가-힣])(?:{'|'.join(pattern for (pattern,) in rows('oneself'))})")
+
+
+@cache
 def nouns_in_yo() -> tuple[str, ...]:
     return tuple(rows("nouns_in_yo")[0][0].split())
 
