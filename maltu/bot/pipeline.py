@@ -59,8 +59,10 @@ class Pipeline:
             conversation.relationship, message, seconds, context_features(time), maleness(self.persona.gender)
         )
         label = conversation.label
-        work = 1.0 if conversation.corrected_label == "work" else inference.probabilities["work"]
-        decision = decide_register(conversation.register, analysis, message.level, label, work, self.persona)
+        belief = inference.probabilities
+        if conversation.corrected_label:
+            belief = {name: float(name == label) for name in belief}
+        decision = decide_register(conversation.register, analysis, message.level, label, belief, self.persona)
         affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
         reading = Reading(
             relationship=inference.probabilities,

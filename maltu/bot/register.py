@@ -9,7 +9,7 @@ from maltu.language.types import Analysis, Register, SpeechLevel
 from maltu.language.wishes import register_wish
 from maltu.models.reading import Relationship
 
-_CLOSE = frozenset({"friend", "family", "lover"})
+_CLOSE: tuple[Relationship, ...] = ("friend", "family", "lover")
 
 # Wrongly turning casual offends more than wrongly staying polite, so a polite message weighs double.
 _EASE_STEP = {"casual": 1, "polite": -2, "formal": -2, "none": 0}
@@ -17,7 +17,7 @@ _LEAST_EASE, _KEPT_TO_CASUAL, _MOST_EASE = -2, 3, 4
 # Speakers mix 합쇼체 with 해요체, so it takes a few messages to move between the two.
 _FORMALITY_STEP = {"formal": 1, "polite": -1, "casual": 0, "none": 0}
 _MOST_FORMALITY = 2
-_SURE_OF_WORK = 0.7
+_SURE = 0.7
 
 
 @dataclass(slots=True)
@@ -47,13 +47,13 @@ def _wish_in(state: RegisterState, analysis: Analysis) -> Register | None:
     return wish
 
 
-def _fitting(state: RegisterState, label: Relationship, work: float) -> Register:
-    surely_work = label == "work" and work >= _SURE_OF_WORK
+def _fitting(state: RegisterState, label: Relationship, probabilities: dict[Relationship, float]) -> Register:
+    surely_work = label == "work" and probabilities["work"] >= _SURE
     if state.register == "casual":
         # Going back to 존댓말 sounds cold, so doubt about the class is not enough.
         if state.ease > 0 and not surely_work:
             return "casual"
-    elif state.ease >= _KEPT_TO_CASUAL and label in _CLOSE:
+    elif state.ease >= _KEPT_TO_CASUAL and (label in _CLOSE or sum(probabilities[name] for name in _CLOSE) >= _SURE):
         return "casual"
     if label != "work":
         return "polite"
@@ -67,15 +67,15 @@ def decide_register(
     analysis: Analysis,
     level: SpeechLevel,
     label: Relationship,
-    work: float,
+    probabilities: dict[Relationship, float],
     persona: Persona,
 ) -> Decision:
-    """Update the state with one message. `work` is the probability of that class."""
+    """Update the state with one message."""
     state.ease = max(_LEAST_EASE, min(_MOST_EASE, state.ease + _EASE_STEP[level]))
     state.formality = max(-_MOST_FORMALITY, min(_MOST_FORMALITY, state.formality + _FORMALITY_STEP[level]))
     wish = _wish_in(state, analysis)
     state.wish = wish or state.wish
-    register = state.wish or _fitting(state, label, work)
+    register = state.wish or _fitting(state, label, probabilities)
     state.register = register if register in persona.registers else persona.nearest_register(register)
 
     state.awaiting_answer = False
