@@ -22,7 +22,9 @@ def _show(tables: Mapping[str, Sequence[Mapping[str, str | float]]], as_json: bo
     if as_json:
         print(json.dumps(tables, ensure_ascii=False))
     else:
-        print_tables({name.replace("_", " ").capitalize(): pd.DataFrame(rows).round(3) for name, rows in tables.items()})
+        print_tables(
+            {name.replace("_", " ").capitalize(): pd.DataFrame(rows).round(3) for name, rows in tables.items()}
+        )
 
 
 @papers.command()

@@ -25,6 +25,7 @@ class Feeling(NamedTuple):
     emotion: str | None  # one of the seven
     plutchik: tuple[str, ...]
     negated: bool  # this is what negation made of a word: 안 즐거워 is "joyless"
+    denies: str | None = None  # the emotion of the word that was negated
 
 
 _Senses = tuple[Feeling | None, Feeling | None]  # plain and negated
@@ -39,8 +40,12 @@ def _senses() -> dict[str, _Senses]:
         )
         for name, polarity, arousal, emotion, eight, _ in rows
     }
-    negated = {name: feeling._replace(negated=True) for name, feeling in plain.items()}
-    return {_NONE: (None, None)} | {name: (plain[name], negated.get(opposite)) for name, *_, opposite in rows}
+    negated = {
+        name: plain[opposite]._replace(negated=True, denies=plain[name].emotion)
+        for name, *_, opposite in rows
+        if opposite != _NONE
+    }
+    return {_NONE: (None, None)} | {name: (feeling, negated.get(name)) for name, feeling in plain.items()}
 
 
 def all_feelings() -> list[Feeling]:

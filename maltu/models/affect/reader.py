@@ -8,7 +8,7 @@ from maltu.language.affect_words import valence
 from maltu.language.types import Analysis
 from maltu.models.affect.emotions import Experience, update_window
 from maltu.models.affect.lenna import Lenna
-from maltu.models.affect.scores import Scorer, load_scorer
+from maltu.models.affect.scores import Scorer, shipped_scorer
 from maltu.models.reading import EMOTIONS, MOODS, Emotions, Mood
 
 MoodMethod = Literal["maltu", "lenna1", "lenna2"]
@@ -51,9 +51,8 @@ def _fading_mood(state: AffectState, shown: list[float] | None, time: float) -> 
 class AffectReader:
     def __init__(self, mood_method: MoodMethod = "maltu", scorer: Scorer | None = None) -> None:
         self._lenna = None if mood_method == "maltu" else Lenna(MOOD_METHODS.index(mood_method))
-        self._scorer = scorer or load_scorer()
-        relatedness = self._scorer.archive.manifest["relatedness"]
-        self._experience = {language: Experience(matrix) for language, matrix in relatedness.items()}
+        self._scorer = scorer or shipped_scorer()
+        self._experience = {language: Experience(matrix) for language, matrix in self._scorer.relatedness.items()}
 
     def read(self, state: AffectState, analysis: Analysis, grams: Grams, time: float) -> Affect:
         """Read a message into `state`. `time` is in seconds."""

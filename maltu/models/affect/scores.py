@@ -1,8 +1,9 @@
 """What the trained models make of one message."""
 
 import math
+import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -18,17 +19,23 @@ from maltu.models.archive import Archive
 from maltu.models.linear import LinearModel, softmax
 from maltu.models.reading import EMOTIONS, MOODS
 
-WEIGHTS = data_file(__file__, "affect.zip")
+# The outputs of a language's model. Only Korean has the last.
+_EMOTION = slice(0, len(EMOTIONS))
+_MOOD = slice(_EMOTION.stop, _EMOTION.stop + len(MOODS))
+_EMOTIONAL, _SENTIMENT, _REVIEW = range(_MOOD.stop, _MOOD.stop + 3)
 
-# The outputs of a language's feeling model.
-EMOTION = slice(0, len(EMOTIONS))
-MOOD = slice(EMOTION.stop, EMOTION.stop + len(MOODS))
-EMOTIONAL = MOOD.stop
-
+_LEAST_EMOTIONAL = 0.4
+_SURELY_NEUTRAL = 0.4
+_DENIAL = 2.5  # log-odds
+_REVIEW_BIAS = 2.0  # when in doubt, trust the weights that had far more text
+_LEAST_REVIEW, _MOST_REVIEW = 0.1, 0.92
+_SHORTEST_REVIEW = 2  # morphemes
 _MASK = BUCKETS - 1
 _LAST_MORPHEMES = 6
-_LEAST_EMOTIONAL = 0.3
-_SURELY_NEUTRAL = 0.4
+_YOU = frozenset({"너", "니", "당신", "you"})
+_ME = frozenset({"나", "내", "저", "제", "i", "me", "my"})
+_OUTBURSTS = frozenset({"insult", "swearing", "irritation", "surprise"})
+_TWO_SENTENCES = re.compile(r"[.!?,] ")
 
 
 class Scores(NamedTuple):
@@ -61,7 +68,7 @@ def with_cues(grams: Grams, found: Sequence[Feeling]) -> Grams:
 
 
 def with_phrases(grams: Grams, analysis: Analysis) -> Grams:
-    """Sentiment turns on word order, so it also reads triples, pairs of content words, and the last few morphemes."""
+    """A verdict turns on word order, so reviews also get triples, content-word pairs and the last morphemes."""
     codes = [crc32(form.encode()) & _MASK for form in analysis.forms]
     content = [code for code, morpheme in zip(codes, analysis.morphemes, strict=True) if morpheme[1][0] in "NVMS"]
     buckets = {(a * 961 + b * 31 + c) & _MASK for a, b, c in zip(codes, codes[1:], codes[2:], strict=False)}
@@ -69,33 +76,63 @@ def with_phrases(grams: Grams, analysis: Analysis) -> Grams:
     return np.concatenate((grams, np.fromiter(buckets, np.int32, len(buckets))))
 
 
-class Scorer:
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
-        self._models: dict[Language, tuple[LinearModel, LinearModel]] = {}
+def _asks_about_the_listener(analysis: Analysis, found: Sequence[Feeling]) -> bool:
+    """너 화났어? names a feeling that is not the writer's. A rude question does show the writer's."""
+    return (
+        analysis.text.endswith("?")
+        and not _YOU.isdisjoint(analysis.forms)
+        and _ME.isdisjoint(analysis.forms)
+        and not _TWO_SENTENCES.search(analysis.text)
+        and _OUTBURSTS.isdisjoint(feeling.name for feeling in found)
+    )
 
-    def _load(self, language: Language) -> tuple[LinearModel, LinearModel]:
-        arrays = self.archive.arrays
-        models = tuple(LinearModel.from_arrays(arrays, f"{language}.{name}") for name in ("feeling", "sentiment"))
-        return self._models.setdefault(language, (models[0], models[1]))
+
+def _apply_negation(scores: list[float], found: Sequence[Feeling]) -> None:
+    """The n-grams of "happy" still speak up in "not happy", and a linear model cannot silence them."""
+    for feeling in dict.fromkeys(found):
+        if feeling.negated:
+            scores[_SENTIMENT] += feeling.polarity
+            if feeling.denies in EMOTIONS and all(other.emotion != feeling.denies for other in found):
+                scores[EMOTIONS.index(feeling.denies)] -= _DENIAL
+
+
+class Scorer:
+    def __init__(self, path: Path) -> None:
+        archive = Archive.load(path)
+        self.relatedness: dict[Language, list[list[float]]] = archive.manifest["relatedness"]
+        self._model = cache(partial(LinearModel.from_arrays, archive.arrays))
+
+    def _sentiment(self, scores: list[float], analysis: Analysis, grams: Grams) -> float:
+        """슬프다 is bad news in a chat and praise in a review, so each kind of text has its own weights."""
+        odds = scores[_SENTIMENT]
+        if analysis.language != "ko" or len(analysis.forms) < _SHORTEST_REVIEW:
+            return sigmoid(odds)
+        if (review := sigmoid(2 * (scores[_REVIEW] + _REVIEW_BIAS))) > _LEAST_REVIEW:
+            model = self._model("reviews")
+            (as_review,) = model.scores(model.totals(with_phrases(grams, analysis)))
+            odds += _MOST_REVIEW * review * (as_review - odds)
+        return sigmoid(odds)
 
     def __call__(self, analysis: Analysis, grams: Grams) -> Scores:
         found = feelings(analysis)
         if analysis.language is None and not found:
             return Scores(None, None, 0.5)
-        language = analysis.language or "ko"
-        feeling, sentiment = self._models.get(language) or self._load(language)
+        model = self._model(analysis.language or "ko")
         grams = with_cues(grams, found)
-        scores = feeling.scores(feeling.totals(grams))
-        emotional = sigmoid(scores[EMOTIONAL])
-        neutral, *moods = softmax(scores[MOOD])
+        scores = model.scores(model.totals(grams))
+        _apply_negation(scores, found)
+        sentiment = self._sentiment(scores, analysis, grams)
+        if found and _asks_about_the_listener(analysis, found):
+            return Scores(None, None, sentiment)
+        emotional = sigmoid(scores[_EMOTIONAL])
+        neutral, *moods = softmax(scores[_MOOD])
         return Scores(
-            [emotional * share for share in softmax(scores[EMOTION])] if emotional >= _LEAST_EMOTIONAL else None,
+            [emotional * share for share in softmax(scores[_EMOTION])] if emotional >= _LEAST_EMOTIONAL else None,
             moods if neutral < _SURELY_NEUTRAL else None,
-            sigmoid(sentiment.scores(sentiment.totals(with_phrases(grams, analysis)))[0]),
+            sentiment,
         )
 
 
 @cache
-def load_scorer(path: Path = WEIGHTS) -> Scorer:
-    return Scorer(Archive.load(path))
+def shipped_scorer() -> Scorer:
+    return Scorer(data_file(__file__, "affect.zip"))

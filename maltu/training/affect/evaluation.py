@@ -39,7 +39,12 @@ def _held_out_moods() -> list[list[str]]:
 def _scored(data: str, truth: list[str], guesses: Mapping[str, Sequence[str]]) -> Iterator[Row]:
     majority = [Counter(truth).most_common(1)[0][0]] * len(truth)
     for method, answers in {**guesses, "majority class": majority}.items():
-        yield {"data": data, "rows": len(truth), "method": method} | score(np.array(truth), np.array(answers))._asdict()
+        yield {
+            "data": data,
+            "rows": len(truth),
+            "method": method,
+            **score(np.array(truth), np.array(answers))._asdict(),
+        }
 
 
 def mood_results() -> list[Row]:
@@ -66,7 +71,7 @@ def ordinary_chat_results(folder: Path) -> list[Row]:
             "no_emotion_alone": [affect.emotions.expressed is None for affect in alone],
         }
         means: Row = {name: float(np.mean(flags)) for name, flags in shares.items()}
-        results.append({"data": "hulic", "rows": len(rows), "method": method} | means)
+        results.append({"data": "hulic", "rows": len(rows), "method": method, **means})
     return results
 
 
