@@ -9,7 +9,7 @@ from maltu.language.crisis import shows_crisis
 
 
 def merged(observations: Sequence[Observation]) -> Observation:
-    """All the words, the reading of the longest message, and the register that the last one left."""
+    """All the words and warning signs, the reading of the longest message, and the register that the last one left."""
     if len(observations) == 1:
         return observations[0]
     latest_first = observations[::-1]
@@ -17,10 +17,14 @@ def merged(observations: Sequence[Observation]) -> Observation:
     last = latest_first[0]
     analysis = analyse("\n".join(each.analysis.text for each in observations if each.medium != "sticker"))
     crisis = any(each.reading.crisis for each in observations) or shows_crisis(analysis)  # also across messages
+    intent = next((each for each in latest_first if each.reading.intent.state != "neutral"), lead).reading.intent
     return replace(
         lead,
         analysis=analysis if analysis.text else lead.analysis,
-        reading=replace(lead.reading, register=last.reading.register, label=last.reading.label, crisis=crisis),
+        reading=replace(
+            lead.reading, register=last.reading.register, label=last.reading.label, crisis=crisis, intent=intent
+        ),
+        signs=[sign for each in observations for sign in each.signs],
         new_session=any(each.new_session for each in observations),
         wish=next((each.wish for each in latest_first if each.wish), None),
         offer_casual=last.reading.register != "casual" and any(each.offer_casual for each in observations),

@@ -1,7 +1,7 @@
 """Maltu without a messenger."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import register_for
 from maltu.bot.messages import Incoming, Reply
-from maltu.bot.pipeline import Pipeline
+from maltu.bot.pipeline import Pipeline, Prepared, prepare
 from maltu.language.restyling import restyle
 from maltu.models.bundle import Bundle
 from maltu.models.reading import Reading
@@ -99,9 +99,12 @@ class Engine:
 
     def respond(self, chat: Chat, text: str, time: datetime | None = None) -> Turn:
         """Take in a user's message and answer it."""
-        with self.conversation(chat) as conversation:
-            observation = self.pipeline.observe(conversation, Incoming(text, time))
-            return Turn(self.pipeline.answer(conversation, observation), observation.reading)
+        return self._respond(chat, Incoming(text, time), None)
+
+    def respond_many(self, messages: Sequence[tuple[Chat, str, datetime | None]]) -> Iterator[Turn]:
+        """`respond` for each chat, text and time in turn. It is faster for messages that are already waiting."""
+        batch = [Incoming(text, time) for _, text, time in messages]
+        return map(self._respond, [chat for chat, _, _ in messages], batch, prepare(batch))
 
     def restyle(self, chat: Chat, text: str) -> str:
         """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
@@ -144,6 +147,11 @@ class Engine:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _respond(self, chat: Chat, incoming: Incoming, prepared: Prepared | None) -> Turn:
+        with self.conversation(chat) as conversation:
+            observation = self.pipeline.observe(conversation, incoming, prepared)
+            return Turn(self.pipeline.answer(conversation, observation), observation.reading)
 
     @cached_property
     def _commands(self) -> "Commands":

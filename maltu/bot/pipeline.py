@@ -1,5 +1,6 @@
 """One turn: read a message into a conversation, and answer it. All per-user state is in the conversation."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -10,7 +11,7 @@ from maltu.bot.messages import Incoming, Observation, Reply
 from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
 from maltu.features.context import context_features
-from maltu.features.message import message_features
+from maltu.features.message import MessageFeatures, message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
 from maltu.language.types import Analysis, Language
@@ -23,6 +24,8 @@ from maltu.models.reading import Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.settings import Settings
 
+Prepared = tuple[Analysis, MessageFeatures]
+
 _LOANED_WORDS = 2  # "ok" or "BTS" does not turn a Korean chat English
 
 
@@ -30,6 +33,18 @@ def _reply_language(analysis: Analysis, previous: Language | None) -> Language:
     if analysis.language == "en" and previous == "ko" and len(analysis.text.split()) <= _LOANED_WORDS:
         return "ko"
     return analysis.language or previous or "ko"
+
+
+def prepare(batch: Sequence[Incoming]) -> list[Prepared]:
+    """The part of reading that needs no conversation.
+
+    Kiwi's model pushes everything else out of the processor's cache, so a batch is faster done one stage at a time.
+    """
+    analyses = [analyse(incoming.text) for incoming in batch]
+    return [
+        (analysis, message_features(analysis, sticker=incoming.medium == "sticker"))
+        for analysis, incoming in zip(analyses, batch, strict=True)
+    ]
 
 
 class Pipeline:
@@ -48,11 +63,10 @@ class Pipeline:
             return datetime.now(zone)
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
-    def observe(self, conversation: Conversation, incoming: Incoming) -> Observation:
+    def observe(self, conversation: Conversation, incoming: Incoming, prepared: Prepared | None = None) -> Observation:
         time = self.local_time(conversation, incoming.time)
         seconds = time.timestamp()
-        analysis = analyse(incoming.text)
-        message = message_features(analysis, sticker=incoming.medium == "sticker")
+        analysis, message = prepared or prepare([incoming])[0]
         conversation.language = language = _reply_language(analysis, conversation.language)
 
         inference = self.relationship.read(

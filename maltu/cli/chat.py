@@ -1,13 +1,11 @@
 """`maltu chat`."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-
-from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
     from maltu.settings import Settings
@@ -23,18 +21,27 @@ class _Line:
 
 
 def _chat_in_json(settings: "Settings") -> None:
+    import msgspec
+
     from maltu.bot.engine import Engine
-    from maltu.cli.json_lines import read_lines, write_line
+    from maltu.cli.json_lines import read_batches, write_lines
+
+    decoder = msgspec.json.Decoder(_Line)
+
+    def decode(content: bytes) -> tuple[str | int, str, datetime | None]:
+        line = decoder.decode(content)
+        time = datetime.fromisoformat(line.time) if line.time else None
+        if time and not MINYEAR < time.year < MAXYEAR:
+            raise ValueError("the year is out of range")
+        return line.chat, line.text, time
 
     engine = Engine(settings)
     engine.pipeline.answerer.notices = False
-    for number, line in read_lines(_Line, _EXAMPLE):
-        try:
-            time = datetime.fromisoformat(line.time) if line.time else None
-        except ValueError as error:
-            raise MaltuError(f"The time on line {number} is not ISO 8601; write it like {_EXAMPLE}.") from error
-        turn = engine.respond(line.chat, line.text, time)
-        write_line({"chat": line.chat, "text": line.text, "reply": turn.reply.text, "reading": turn.reading})
+    for batch in read_batches(decode, _EXAMPLE):
+        write_lines(
+            {"chat": chat, "text": text, "reply": turn.reply.text, "reading": turn.reading}
+            for (chat, text, _), turn in zip(batch, engine.respond_many(batch), strict=True)
+        )
 
 
 def chat(

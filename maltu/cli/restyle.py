@@ -1,23 +1,16 @@
 """`maltu restyle`."""
 
-import json
 import sys
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
 import typer
 
-from maltu.errors import MaltuError
 
-
-def _text(line: str, number: int) -> str:
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
-        raise MaltuError(f'Line {number} is not a JSON object with a text; write it as {{"text": "..."}}.')
-    return text
+@dataclass
+class _Line:
+    text: str
 
 
 def restyle(
@@ -36,6 +29,10 @@ def restyle(
         text = sys.stdin.buffer.read().decode(errors="surrogateescape")
         sys.stdout.buffer.write(convert(text).encode(errors="surrogateescape"))
         return
-    for number, line in enumerate(sys.stdin, 1):
-        if line.strip():
-            print(json.dumps({"text": convert(_text(line, number))}, ensure_ascii=False), flush=True)
+
+    import msgspec
+
+    from maltu.cli.json_lines import read_batches, write_lines
+
+    for batch in read_batches(msgspec.json.Decoder(_Line).decode, '{"text": "안녕하세요"}'):
+        write_lines(_Line(convert(line.text)) for line in batch)

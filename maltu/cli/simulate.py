@@ -46,7 +46,7 @@ def simulate(
 
     import msgspec
 
-    from maltu.cli.json_lines import write_line
+    from maltu.cli.json_lines import write_lines
     from maltu.files import replacing
     from maltu.settings import Settings
     from maltu.study.simulation import experiment
@@ -58,6 +58,6 @@ def simulate(
             file.writelines(msgspec.json.encode(line) + b"\n" for line in experiment.transcript(groups))
     findings = experiment.compare(groups)
     if as_json:
-        write_line(findings)
+        write_lines([findings])
     else:
         _show(findings)

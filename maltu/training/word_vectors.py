@@ -45,7 +45,6 @@ def _reduced(vectors: NDArray[Any]) -> NDArray[np.int8]:
 def _korean() -> tuple[list[int], NDArray[Any]]:
     """Kiwi gives only cosines, so the vectors are recovered from the cosines to some anchor words (Nyström)."""
     analyser = kiwi()
-    analyser.tokenize("준비")
     similarity = analyser.morpheme_similarity
     tokens = {number: analyser.morpheme(number) for number in range(100, _KOREAN_MORPHEMES)}
     numbers = [n for n, token in tokens.items() if token.tag.startswith(_KOREAN_TAGS) and similarity(n, n) > 0]

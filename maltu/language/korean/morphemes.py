@@ -1,5 +1,6 @@
 """Kiwi, loaded on first use."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -7,16 +8,23 @@ from typing import Any
 from maltu.language.types import Morpheme
 
 
-def _load(workers: int) -> Any:
+_loading = threading.Lock()
+
+
+@cache
+def _load() -> Any:
     from kiwipiepy import Kiwi
 
     # The multi-word dictionary only adds proper names, for three times the start-up and 135 MB.
-    return Kiwi(num_workers=workers, load_multi_dict=False)
+    analyser = Kiwi(num_workers=-1, load_multi_dict=False)
+    analyser.tokenize("준비")  # the first analysis finishes the loading
+    return analyser
 
 
 @cache
 def kiwi() -> Any:
-    return _load(workers=-1)
+    with _loading:  # or each thread that gets here first would load a copy of its own
+        return _load()
 
 
 def _morphemes(tokens: list[Any]) -> list[Morpheme]:
