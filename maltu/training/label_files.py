@@ -66,7 +66,9 @@ class LabelFile:
         names = [(chat.name, speaker)]
         names += [(file, old) for file, renaming in chat.copies.items() for old in renaming if renaming[old] == speaker]
         keys = [_key(file, name) for file, name in names]
-        return [row for key in keys for row in self._by_key.get(key) or self._by_key.get(_as_excel_saves(key), ())]
+        return [
+            row for key in keys for row in self._by_key.get(key if key in self._by_key else _as_excel_saves(key), [])
+        ]
 
     def label(self, chat: Export, speaker: str) -> Label:
         values = []

@@ -7,7 +7,6 @@ from typing import Any
 
 from maltu.language.types import Morpheme
 
-
 _loading = threading.Lock()
 
 
