@@ -1,6 +1,7 @@
 """Choosing the ending that a sentence takes in a register."""
 
 from maltu.language.korean import honour, moods, tables
+from maltu.language.korean.clauses import is_verb
 from maltu.language.korean.sentences import Predicate, Sentence, read_predicate
 from maltu.language.korean.spelling import conjugated
 from maltu.language.types import Edit, Register
@@ -12,7 +13,7 @@ _QUICK_QUESTION = 2  # words
 
 def _asking_ending(sentence: Sentence, predicate: Predicate) -> str:
     """-나 or -ㄴ가, which ask even without a question mark."""
-    as_verb = predicate.tense or predicate.stem.endswith(("있", "없", "않")) or moods.is_verb(sentence, predicate)
+    as_verb = predicate.tense or predicate.stem.endswith(("있", "없", "않")) or is_verb(sentence, predicate)
     return "나" if as_verb else "ㄴ가"
 
 

@@ -4,85 +4,41 @@ from itertools import pairwise
 from typing import Literal
 
 from maltu.language.korean import tables
+from maltu.language.korean.clauses import (
+    CLAUSE_REACH,
+    LINKS,
+    is_done_to_speaker,
+    is_joint,
+    is_verb,
+    lemma_of,
+    main_clause,
+    speaker_is_topic,
+    subject_of,
+)
 from maltu.language.korean.honour import elder_is_subject, serves_other
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
 Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "forecast", "bidding", "unsure"]
 
-_LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
-_TOPIC = frozenset({"은", "는", "ᆫ"})
 _FULL_MARKS = frozenset({"을", "를", "에", "까지", "부터"})
-_CLAUSE_REACH = 30
+_INDEFINITE = frozenset({"나", "든", "든지", "도", "라도", "ᆫ가"})  # 누구나, 언제든, 어디라도
 
 
-def is_verb(sentence: Sentence, predicate: Predicate) -> bool:
-    if predicate.stem in ("않", "못하") and predicate.first > 1:
-        return sentence.morphemes[predicate.first - 2].tag.startswith(("VV", "XSV"))
-    return predicate.tag.startswith(("VV", "VX", "XSV")) and predicate.stem not in ("힘들", "싶")
-
-
-def _lemma(sentence: Sentence, predicate: Predicate) -> str:
-    """The stem with the noun that 하 or 되 is attached to."""
-    if predicate.tag.startswith("XS") and predicate.stem == "하" and predicate.first:
-        return sentence.morphemes[predicate.first - 1].form + "하"
-    return predicate.stem
-
-
-def _main_clause(sentence: Sentence, predicate: Predicate) -> list[Morpheme]:
-    """The morphemes between the last subordinate clause and the stem."""
-    morphemes, start = sentence.morphemes, predicate.first
-    while start > max(0, predicate.first - _CLAUSE_REACH):
-        form, tag, _, _ = morphemes[start - 1]
-        if tag == "EC" and (form not in _LINKS or (form == "고" and morphemes[start].tag != "VX")):
-            break
-        start -= 1
-    return morphemes[start : predicate.first]
-
-
-def _subject(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]:
-    found: Literal["speaker", "other", "topic", ""] = ""
-    for position, (form, tag, _, _) in enumerate(clause):
-        noun = clause[position - 1] if position else None
-        if tag == "ETM" or (tag == "EC" and form == "게" and noun and noun.tag[:2] in ("VV", "VX")):
-            found = found if found == "topic" else ""  # the subject so far was the inner clause's
-        elif noun and (tag == "JKS" or (tag == "JX" and form in (*_TOPIC, "도"))):
-            if noun.tag == "NP" and noun.form in ("나", "저", "저희"):
-                if tag == "JX":
-                    return "speaker"
-                found = "speaker"
-            elif tag == "JKS":
-                found = found or "other"
-            elif form != "도" and noun.tag[0] in "NXS" and noun.form not in tables.word_classes()["times"]:
-                found = found or "topic"
-    return found
-
-
-def speaker_is_topic(sentence: Sentence) -> bool:
-    """나는 and 저는 reach past the end of their own clause."""
-    pairs = pairwise(sentence.morphemes)
-    return any(noun.tag == "NP" and noun.form in ("나", "저") and particle.form in _TOPIC for noun, particle in pairs)
-
-
-def _is_done_to_speaker(clause: list[Morpheme]) -> bool:
-    """날 믿어, 나한테 말해."""
-    return any(
-        noun.tag == "NP" and noun.form in ("나", "저") and (particle.tag == "JKO" or particle.form in ("한테", "에게"))
-        for noun, particle in pairwise(clause)
-    )
-
-
-def _asks_without_mark(sentence: Sentence, predicate: Predicate) -> bool:
-    if sentence.text.startswith((".", "!"), predicate.end) and predicate.stem not in ("어떻", "어떡하"):
-        return False
-    asks, words = predicate.stem in ("어떻", "어떡하"), tables.word_classes()["question_words"]
+def _unmarked_question(sentence: Sentence, predicate: Predicate) -> Mood | None:
+    """The mood of a sentence that has a question word in its main clause and no question mark."""
+    classes, asks = tables.word_classes(), predicate.stem in ("어떻", "어떡하")
+    stopped = sentence.text.startswith((".", "!"), predicate.end) and not asks
+    words = classes["rhetorical" if stopped else "question_words"]
     morphemes = sentence.morphemes[: predicate.first + 1]
     for position, (form, tag, _, _) in enumerate(morphemes[:-1]):
-        if form in words and tag != "IC":
-            asks = morphemes[position + 1].form not in ("나", "든", "든지", "도", "라도", "ᆫ가")
-        elif tag == "EC" and form not in _LINKS:
+        if form in words and (tag != "IC" or (form == "어디" and position)):
+            asks = _INDEFINITE.isdisjoint(each.form for each in morphemes[position + 1 : position + 2 + stopped])
+        elif (tag == "EC" and form not in LINKS) or (stopped and tag == "ETM"):
             asks = predicate.stem == "어떻"
-    return asks
+    if not asks:
+        return None
+    return "unsure" if stopped else "question"
 
 
 def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
@@ -94,7 +50,7 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
             return "statement"
     if predicate.stem in ("말", "보") and predicate.tag == "VX":
         return "statement" if sentence.morphemes[predicate.first - 1].form.endswith(("가", "나")) else "command"
-    clause = _main_clause(sentence, predicate)
+    clause = main_clause(sentence, predicate)
     if sentence.elder_is_topic and predicate.stem in ("계시", "주무시"):
         return "statement"
     if elder_is_subject([*clause, sentence.morphemes[predicate.first]], len(clause)):
@@ -137,7 +93,7 @@ def _construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
 def _state_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme]) -> Mood:
     """A state with no subject is told, unless it is one that can be willed and something in the sentence advises."""
     classes, forms = tables.word_classes(), {each.form for each in clause}
-    if _lemma(sentence, predicate) not in classes["willed_states"] or speaker_is_topic(sentence):
+    if lemma_of(sentence, predicate) not in classes["willed_states"] or speaker_is_topic(sentence):
         served = predicate.stem == "드리" and predicate.tag == "VX" and sentence.level == "casual"  # 보여 드려
         return "bidding" if served and not speaker_is_topic(sentence) else "statement"
     if not classes["together"].isdisjoint(forms):
@@ -152,7 +108,7 @@ def _state_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme]
 
 def _continues_statement(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether -고 joins the verb to a clause that can only be a statement: 쓸 수 있고, 봇이 글을 읽고."""
-    morphemes = sentence.morphemes[max(0, predicate.first - _CLAUSE_REACH) : predicate.first + 1]
+    morphemes = sentence.morphemes[max(0, predicate.first - CLAUSE_REACH) : predicate.first + 1]
     acts = False
     for before, (form, tag, _, _), after in zip(morphemes, morphemes[1:], morphemes[2:], strict=False):
         if tag == "EC" and form == "고" and after.tag != "VX":
@@ -167,14 +123,14 @@ def _continues_statement(sentence: Sentence, predicate: Predicate) -> bool:
 
 def _action_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme], subject: str) -> Mood:
     """The mood of something that one can be told to do, by the adverbs and particles around it."""
-    classes, lemma, casual = tables.word_classes(), _lemma(sentence, predicate), sentence.level == "casual"
+    classes, lemma, casual = tables.word_classes(), lemma_of(sentence, predicate), sentence.level == "casual"
     forms = {morpheme[0] for morpheme in clause}
     urged = not classes["urging"].isdisjoint(forms)
     if "씩" in forms and not forms.isdisjoint(("조금", "하나")) and not urged:
         return "unsure"  # 조금씩 is no habit, as 세 번씩 is
     if not classes["habits"].isdisjoint(forms) and not urged:
         return "statement"
-    if not classes["together"].isdisjoint(forms) and (not subject or "우리" in forms):
+    if is_joint(clause) and (not subject or "우리" in forms):
         return "proposal"
     if not (subject or urged) and _continues_statement(sentence, predicate):
         return "statement"
@@ -201,22 +157,28 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     if mood := _construction_mood(sentence, predicate):
         return mood
     classes, stem, casual = tables.word_classes(), predicate.stem, sentence.level == "casual"
-    clause = _main_clause(sentence, predicate)
+    clause = main_clause(sentence, predicate)
     forms = {morpheme[0] for morpheme in clause}
-    subject, lemma = _subject(clause), _lemma(sentence, predicate)
+    subject, lemma = subject_of(clause), lemma_of(sentence, predicate)
     if stem.endswith(("주", "데려가")) and subject == "speaker" and "도" in forms:  # 나도 데려가 줘
         return "command"
     helps = stem.endswith(("주", "보")) and (len(stem) > 1 or sentence.morphemes[predicate.first - 1].form == "어")
     if subject in ("speaker", "other"):
-        you = any(noun.form in ("너", "네") and mark.tag == "JKS" for noun, mark in pairwise(clause))
+        you = any(noun.form in ("너", "네", "자신", "본인") and mark.tag == "JKS" for noun, mark in pairwise(clause))
         return "command" if you and helps else "statement"
+    if not (helps or subject) and any(
+        noun.form == "자신" and mark.form in _FULL_MARKS for noun, mark in pairwise(clause)
+    ):
+        return "unsure"  # 자신을 먼저 챙겨
+    if stem == "주" and not (helps or casual) and not forms.isdisjoint(("을", "를")):
+        return "statement" if subject else "unsure"  # 행복을 줘요
     habitual = not classes["habits"].isdisjoint(forms)
     if helps or (not subject and (stem == "주" or (stem == "보" and casual and not habitual))):
-        if stem.endswith("보") and not classes["together"].isdisjoint(forms):
+        if stem.endswith("보") and is_joint(clause) and not casual:
             return "proposal"
-        pressed = not forms.isdisjoint(classes["urging"] | classes["nudging"]) or _is_done_to_speaker(clause)
+        pressed = not forms.isdisjoint(classes["urging"] | classes["nudging"]) or is_done_to_speaker(clause)
         return "unsure" if subject and not pressed else "command"
-    if not subject and _is_done_to_speaker(clause) and lemma not in classes["described"] and lemma != "되":
+    if not subject and is_done_to_speaker(clause) and lemma not in classes["described"] and lemma != "되":
         return "bidding"
     if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
         return "statement" if subject else _state_mood(sentence, predicate, clause)
@@ -228,15 +190,16 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
 
 def plain_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     """The mood of a sentence in -어, -어요 or -세요."""
-    if sentence.asks or _asks_without_mark(sentence, predicate):
-        return "question"
+    if asked := "question" if sentence.asks else _unmarked_question(sentence, predicate):
+        return asked
     if predicate.tense:
         return "statement"
     if predicate.first > 1 and [each.form for each in sentence.morphemes[: predicate.first][-2:]] == ["말", "고"]:
         return "command"
     if predicate.is_honorific:
         return _honoured_mood(sentence, predicate)
-    mood = _verb_mood(sentence, predicate) if is_verb(sentence, predicate) else "statement"
+    acts = is_verb(sentence, predicate) or lemma_of(sentence, predicate) in tables.word_classes()["advice"]
+    mood = _verb_mood(sentence, predicate) if acts else "statement"
     return "statement" if mood == "unsure" and sentence.tells else mood
 
 
@@ -248,11 +211,11 @@ def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
         return False
     if predicate.stem == "바라":
         return True
-    clause = _main_clause(sentence, predicate)
+    clause = main_clause(sentence, predicate)
     if clause and clause[-1].form in ("어야", "못", "수"):
         return False
     after_topic = max((at + 1 for at, each in enumerate(clause) if each.tag == "JX"), default=0)
-    others = "other" in (_subject(clause), _subject(clause[after_topic:]))  # 그 일은 담당자가 맡겠습니다
+    others = "other" in (subject_of(clause), subject_of(clause[after_topic:]))  # 그 일은 담당자가 맡겠습니다
     return not others and not (predicate.stem == "있" and clause and clause[-1].tag != "EC")
 
 
@@ -261,12 +224,16 @@ def invitation(sentence: Sentence, predicate: Predicate) -> Mood | None:
     if sentence.asks or _honoured_mood(sentence, predicate) != "command":
         return None
     together = any(form in tables.word_classes()["together"] for form, *_ in sentence.morphemes)
-    return "proposal" if together or _lemma(sentence, predicate) in ("가", "시작하", "넘어가", "출발하") else "command"
+    return (
+        "proposal" if together or lemma_of(sentence, predicate) in ("가", "시작하", "넘어가", "출발하") else "command"
+    )
 
 
 def is_hearsay(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether -답니다 passes on news."""
-    return any(form in tables.word_classes()["hearsay"] for form, *_ in sentence.morphemes[: predicate.first])
+    signs = tables.word_classes()["hearsay"]
+    cites = "따르면" in sentence.text[sentence.morphemes[0].start : predicate.start]
+    return cites or any(form in signs for form, *_ in sentence.morphemes[: predicate.first])
 
 
 def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
@@ -274,6 +241,6 @@ def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
     if predicate.stem not in ("드리", "말씀드리") or predicate.tense or predicate.honoured or not predicate.first:
         return False
     felt = sentence.morphemes[predicate.first - 1].form + "하" in tables.word_classes()["states"]  # 축하드립니다
-    clause = _main_clause(sentence, predicate)
+    clause = main_clause(sentence, predicate)
     habitual = any(form in tables.word_classes()["habits"] for form, *_ in clause)
-    return not (felt or habitual or _subject(clause) == "other" or serves_other(sentence, predicate))
+    return not (felt or habitual or subject_of(clause) == "other" or serves_other(sentence, predicate))

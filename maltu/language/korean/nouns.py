@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from maltu.language.korean import honour, tables
+from maltu.language.korean import honour, moods, tables
 from maltu.language.korean.hangul import is_syllable, with_particle
 from maltu.language.korean.sentences import Sentence
 from maltu.language.types import Edit, Morpheme
@@ -57,13 +57,29 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
     return tag in ("MM", "XPN") and following.tag != "SN" and following.form not in classes["after_proper"]
 
 
+def _means_oneself(sentence: Sentence, position: int) -> bool:
+    """Whether 나 may stand for anybody. To keep it is only less humble, but 저 would change the meaning."""
+    morphemes, predicate = sentence.morphemes, sentence.predicate
+    if sentence.asks or sentence.text.startswith(("나도 ", "나는 ", "난 "), morphemes[0].start):
+        return False
+    if tables.oneself().search(sentence.text, morphemes[0].start, morphemes[-1].end):
+        return True
+    if not predicate or predicate.ending != "어" or predicate.stem.endswith("주"):
+        return False
+    # In advice, the 나 of an inner clause is the listener's: 나를 존중하는지 살펴봐.
+    inner = morphemes[position : predicate.first]
+    if any(form in ("ᆫ", "은", "던", "테", "터", "니까") and tag[0] in "EN" for form, tag, _, _ in inner):
+        return False  # 내가 보낸 걸 봐, 내가 할 테니까 쉬어
+    nested = any(tag == "ETM" or (tag == "EC" and form not in ("어", "면", "으면")) for form, tag, _, _ in inner)
+    return nested and moods.plain_mood(sentence, predicate) == "command"
+
+
 def pronoun_edits(sentence: Sentence, *, lowering: bool) -> Iterator[Edit]:
     text, morphemes, table = sentence.text, sentence.morphemes, tables.pronouns(lowering)
-    anybody = not lowering and not sentence.asks and tables.oneself().search(text, morphemes[0][2], morphemes[-1][3])
     for position, (form, tag, start, end) in enumerate(morphemes):
         if (tag != "NP" and form not in _MISTAKEN_PRONOUNS) or not _is_pronoun(sentence, position):
             continue
-        if anybody and form in ("나", "내"):
+        if not lowering and form in ("나", "내") and _means_oneself(sentence, position):
             continue
         following = morphemes[position + 1] if position + 1 < len(morphemes) else None
         if not lowering and (omitted := _omitted_you(sentence, position)):

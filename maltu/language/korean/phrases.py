@@ -9,7 +9,7 @@ from maltu.language.korean.sentences import STOP, Sentence
 from maltu.language.types import Edit, Register
 
 _OPENING = re.compile(r"(?:\A|[^\w\s)\]]|[\nㄱ-ㅣ]|(?<![가-힣])(?:아|오|음|어|앗|그럼|네|응))[ \t]*\Z")
-_LABEL_ENDS = (": ", ":\n", ")", "/", " / ", " 또는", " 혹은", " 아니면")  # 예: 사과, 예/아니요
+_LABEL_ENDS = (": ", ":\n", ")", "/", " / ", " 또는", " 혹은", " 아니면", " 이라", " 라고")  # 예: 사과, 예/아니요
 _NOT_AN_ANSWER = re.compile(" (?:근데|왜|이게|그게|무슨|뭐|어떻게|그러니까|내가|진짜)")
 _AGREES = re.compile(",? (?:맞아|알겠|알았|그래(?![가-힣])|좋아|괜찮아)")
 _OPENING_REACH = 6
@@ -18,7 +18,8 @@ _OPENING_REACH = 6
 @cache
 def _phrases() -> re.Pattern[str]:
     written = sorted((phrase.strip("^$") for phrase in tables.phrases()), key=len, reverse=True)
-    return re.compile(rf"(?<![가-힣A-Za-z0-9ㅇㄴ])(?:{'|'.join(written)})(?![가-힣ㅇㄴ])")
+    initials = "".join({phrase[0] for phrase in written})  # rules out most positions before any phrase is tried
+    return re.compile(rf"(?=[{initials}])(?<![가-힣A-Za-z0-9ㅇㄴ])(?:{'|'.join(written)})(?![가-힣ㅇㄴ])")
 
 
 def _interjections(sentences: list[Sentence]) -> set[int]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from operator import itemgetter
 
-from maltu.language.korean import endings, honour, moods, nouns, spelling, tables
+from maltu.language.korean import endings, honour, nouns, spelling, tables
+from maltu.language.korean.clauses import speaker_is_topic
 from maltu.language.korean.hangul import is_syllable, particle_after
 from maltu.language.korean.phrases import phrase_edits
 from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
@@ -116,7 +117,7 @@ def _is_inverted_tail(previous: Sentence, fragment: Sentence) -> bool:
 def _introduces_speaker(sentence: Sentence) -> bool:
     """After 저는 날씨 봇이에요, a sentence with no subject goes on about the speaker."""
     predicate = sentence.predicate
-    return bool(predicate and predicate.tag == "VCP" and not sentence.asks and moods.speaker_is_topic(sentence))
+    return bool(predicate and predicate.tag == "VCP" and not sentence.asks and speaker_is_topic(sentence))
 
 
 def edits(text: str, level: Register, *, statements: bool) -> list[Edit]:

@@ -1,14 +1,12 @@
 """Cutting analysed prose into sentences, and reading their predicates."""
 
 import re
-from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from operator import itemgetter
+from functools import lru_cache
 
 from maltu.language.korean import tables
 from maltu.language.korean.hangul import TYPED_CODAS, coda, is_syllable
-from maltu.language.korean.morphemes import split
+from maltu.language.korean.readings import read_morphemes
 from maltu.language.types import Morpheme, SpeechLevel
 
 STEM_TAGS = ("V", "XSV", "XSA")
@@ -18,7 +16,6 @@ LIKE_BUTTON = re.compile("좋아요(?: ?(?:버튼|눌|누[르른를]|[0-9]+ ?개
 _QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
 _BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
-_LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
 _BEFORE_A_VERB = re.compile(
     "[을를에가이는도고서로랑게히]$|^(?:몇|한|두|세|네|열|안|못|잘|좀|다|또|나|너|같이|빨리|그냥|내일|이따|낼|집)$"
 )
@@ -27,7 +24,6 @@ _POLITE_TAILS = ("요", "죠")
 # Casual endings that are safe to take as final with more words after them; the rest also join clauses.
 _RUN_ON = frozenset({"어", "야", "네", "ㄹ게", "잖아", "구나", "는구나", "더라", "ㄹ래", "거든", "지", "자", "니"})
 _QUOTING = frozenset({"하", "싶", "그러", "보", "말", "치", "라고", "이라고", "하고"})
-_START = itemgetter(2)
 
 
 @dataclass(slots=True)
@@ -75,32 +71,9 @@ def _plain_spelling(ending: str) -> str:
     return "어" + ending[1:] if ending[0] == "아" else ending
 
 
-@cache
-def _misread_words() -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(sorted(tables.readings(), key=len, reverse=True))})(?![가-힣])")
-
-
-def _morphemes(text: str) -> list[Morpheme]:
-    """The analyser's morphemes, with the readings table applied."""
-    found = split(text.replace("겡", "게"))
-    for match in _LAST_GE.finditer(text):  # the analyser can read a final 할게 as 할 것이
-        at = bisect_left(found, match.start(), key=_START)
-        if at and [each.form for each in found[at - 1 : at + 2]] in (["ᆯ", "것", "이"], ["을", "것", "이"]):
-            found[at - 1 : at + 2] = [Morpheme("ㄹ게", "EF", found[at - 1].start, match.end())]
-    for match in _misread_words().finditer(text):
-        start, end = match.span()
-        stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
-        first, after = bisect_left(found, start, key=_START), bisect_left(found, end, key=_START)
-        if not stem or not after:
-            continue
-        joins = found[after - 1].tag == "EC" and stem.ending[-1] != "요" and stem.tag
-        fixed = [Morpheme(stem.ending, "EC" if joins else "EF", end - 1 if stem.tag else start, end)]
-        if stem.tag:
-            fixed.insert(0, Morpheme(stem.form, stem.tag, start, end))
-        if first and found[first - 1].end > start:
-            found[first - 1] = found[first - 1]._replace(end=start)
-        found[first:after] = fixed
-    return found
+def _is_unwritten_ha(stem: Morpheme) -> bool:
+    """The analyser spells 하래요 out as 하라고 해요, with a 하 that covers no text."""
+    return stem[0] == "하" and stem[2] == stem[3]
 
 
 def read_predicate(morphemes: list[Morpheme], position: int) -> Predicate | None:
@@ -132,6 +105,8 @@ def read_predicate(morphemes: list[Morpheme], position: int) -> Predicate | None
     elided = ending == "ㅂ니다" and first > 1 and morphemes[first - 1][2] == morphemes[first][2]
     if elided and morphemes[first - 1][0] == "라고" and morphemes[first - 2][1][:2] == "VC":
         first, ending = first - 2, "랍니다"  # the analyser spells 이랍니다 out as 이라고 합니다
+    if ending in ("어요", "나요") and not tense and first > 0 and _is_unwritten_ha(morphemes[first]):
+        return Predicate(position, last, morphemes[position][2], end, "", "VA", False, (), "래요", 0)
     if first >= 0 and morphemes[first][1].startswith(STEM_TAGS):
         stem, tag, start, _ = morphemes[first]
         noun = morphemes[first - 1]
@@ -236,7 +211,7 @@ def _read_against_the_next(sentence: Sentence, following: Sentence) -> None:
     bare = predicate.ending == "어" and not predicate.tense and sentence.morphemes[-1].tag == "EC"
     # A writer who ends with a full stop would have marked an earlier sentence's end too.
     unbroken = sentence.text.startswith(" ", predicate.end) and sentence.text.startswith(".", last.end)
-    if unbroken and predicate.first > 1 and sentence.morphemes[predicate.first - 1].tag == "JKS":
+    if unbroken and predicate.first > 1 and sentence.morphemes[predicate.first - 1].tag in ("JKS", "JX"):
         bare = bare or predicate.ending == "지"  # 한 번이 어렵지 두 번은 쉬워
     if bare and predicate.first > 1 and (unbroken or following.level != "casual" or last.ending.endswith("다")):
         sentence.predicate, sentence.level = None, "none"  # in writing it joins clauses: 비가 와, 취소됐습니다
@@ -260,7 +235,7 @@ def last_word(morphemes: list[Morpheme]) -> Morpheme | None:
 
 
 def sentences(text: str) -> list[Sentence]:
-    morphemes = _morphemes(text)
+    morphemes = read_morphemes(text)
     breaks = (match.end() for match in _BREAK.finditer(text))
     found, begin, next_break = [], 0, next(breaks, len(text))
     for position, (form, tag, start, end) in enumerate(morphemes):

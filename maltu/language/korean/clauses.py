@@ -1,0 +1,76 @@
+"""What the main clause of a sentence holds: its verb, its subject and who takes part."""
+
+from itertools import pairwise, takewhile
+from typing import Literal
+
+from maltu.language.korean import tables
+from maltu.language.korean.sentences import Predicate, Sentence
+from maltu.language.types import Morpheme
+
+LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
+_TOPIC = frozenset({"은", "는", "ᆫ"})
+CLAUSE_REACH = 30
+
+
+def is_verb(sentence: Sentence, predicate: Predicate) -> bool:
+    if predicate.stem in ("않", "못하") and predicate.first > 1:
+        return sentence.morphemes[predicate.first - 2].tag.startswith(("VV", "XSV"))
+    return predicate.tag.startswith(("VV", "VX", "XSV")) and predicate.stem not in ("힘들", "싶")
+
+
+def lemma_of(sentence: Sentence, predicate: Predicate) -> str:
+    """The stem with the noun that 하 or 되 is attached to."""
+    if predicate.tag.startswith("XS") and predicate.stem == "하" and predicate.first:
+        return sentence.morphemes[predicate.first - 1].form + "하"
+    return predicate.stem
+
+
+def main_clause(sentence: Sentence, predicate: Predicate) -> list[Morpheme]:
+    """The morphemes between the last subordinate clause and the stem."""
+    morphemes, start = sentence.morphemes, predicate.first
+    while start > max(0, predicate.first - CLAUSE_REACH):
+        form, tag, _, _ = morphemes[start - 1]
+        if tag == "EC" and (form not in LINKS or (form == "고" and morphemes[start].tag != "VX")):
+            break
+        start -= 1
+    return morphemes[start : predicate.first]
+
+
+def subject_of(clause: list[Morpheme]) -> Literal["speaker", "other", "topic", ""]:
+    found: Literal["speaker", "other", "topic", ""] = ""
+    for position, (form, tag, _, _) in enumerate(clause):
+        noun = clause[position - 1] if position else None
+        if tag == "ETM" or (tag == "EC" and form == "게" and noun and noun.tag[:2] in ("VV", "VX")):
+            found = found if found == "topic" else ""  # the subject so far was the inner clause's
+        elif noun and (tag == "JKS" or (tag == "JX" and form in (*_TOPIC, "도"))):
+            if noun.tag == "NP" and noun.form in ("나", "저", "저희"):
+                if tag == "JX":
+                    return "speaker"
+                found = "speaker"
+            elif tag == "JKS":
+                found = found or "other"
+            elif form != "도" and noun.tag[0] in "NXS" and noun.form not in tables.word_classes()["times"]:
+                found = found or "topic"
+    return found
+
+
+def speaker_is_topic(sentence: Sentence) -> bool:
+    """나는 and 저는 reach past the end of their own clause."""
+    pairs = pairwise(sentence.morphemes)
+    return any(noun.tag == "NP" and noun.form in ("나", "저") and particle.form in _TOPIC for noun, particle in pairs)
+
+
+def is_done_to_speaker(clause: list[Morpheme]) -> bool:
+    """날 믿어, 나한테 말해."""
+    return any(
+        noun.tag == "NP" and noun.form in ("나", "저") and (particle.tag == "JKO" or particle.form in ("한테", "에게"))
+        for noun, particle in pairwise(clause)
+    )
+
+
+def is_joint(clause: list[Morpheme]) -> bool:
+    """Whether 같이 or 우리 goes with the main verb, and not with a modifier as in 함께 있는 시간."""
+    own = takewhile(lambda morpheme: morpheme.tag != "ETM", reversed(clause))
+    owns = any(noun.tag == "NNG" and mark.form == "도" for noun, mark in pairwise(clause))  # 우리 마음도
+    together = tables.word_classes()["together"] - ({"우리"} if owns else set())
+    return any(morpheme.form in together for morpheme in (*own, *clause[:1]))

@@ -1,0 +1,41 @@
+"""Kiwi's morphemes, with its known misreadings put right."""
+
+import re
+from bisect import bisect_left
+from functools import cache
+from operator import itemgetter
+
+from maltu.language.korean import tables
+from maltu.language.korean.morphemes import split
+from maltu.language.types import Morpheme
+
+_LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
+_START = itemgetter(2)
+
+
+@cache
+def _misread_words() -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(sorted(tables.readings(), key=len, reverse=True))})(?![가-힣])")
+
+
+def read_morphemes(text: str) -> list[Morpheme]:
+    """The analyser's morphemes, with the readings table applied."""
+    found = split(text.replace("겡", "게"))
+    for match in _LAST_GE.finditer(text):  # the analyser can read a final 할게 as 할 것이
+        at = bisect_left(found, match.start(), key=_START)
+        if at and [each.form for each in found[at - 1 : at + 2]] in (["ᆯ", "것", "이"], ["을", "것", "이"]):
+            found[at - 1 : at + 2] = [Morpheme("ㄹ게", "EF", found[at - 1].start, match.end())]
+    for match in _misread_words().finditer(text):
+        start, end = match.span()
+        stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
+        first, after = bisect_left(found, start, key=_START), bisect_left(found, end, key=_START)
+        if not stem or not after:
+            continue
+        joins = found[after - 1].tag == "EC" and stem.ending[-1] != "요" and stem.tag
+        fixed = [Morpheme(stem.ending, "EC" if joins else "EF", end - 1 if stem.tag else start, end)]
+        if stem.tag:
+            fixed.insert(0, Morpheme(stem.form, stem.tag, start, end))
+        if first and found[first - 1].end > start:
+            found[first - 1] = found[first - 1]._replace(end=start)
+        found[first:after] = fixed
+    return found
