@@ -1,7 +1,7 @@
 """Fits the lexical model of models/crisis.py: `python -m maltu.training.crisis DATA`.
 
 The signs of crisis, and the harmless messages that resemble them, are model-written. DATA holds the public sets that
-show it ordinary text.
+show it ordinary text. Without DATA, only the sieve of the Korean rules is stored again.
 """
 
 import gzip
@@ -18,7 +18,7 @@ from sklearn.svm import LinearSVC
 from maltu.features.grams import hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.analysis import analyse_many
-from maltu.language.crisis import shows_crisis
+from maltu.language.crisis import korean_signs, shows_crisis
 from maltu.language.restyling import restyle
 from maltu.language.types import REGISTERS
 from maltu.models.archive import Archive
@@ -39,7 +39,8 @@ _SHORT_ASIDE = 30  # characters
 def _public_texts(folder: Path) -> Iterator[str]:
     for name in _PUBLIC_SETS:
         with (gzip.open if name.endswith(".gz") else open)(folder / name, "rt", encoding="utf-8") as lines:
-            yield from (json.loads(line)["text"] for line in islice(lines, _MOST_PUBLIC_ROWS))
+            for row in map(json.loads, islice(lines, _MOST_PUBLIC_ROWS)):
+                yield from (row[key] for key in ("text", "reply") if key in row)
 
 
 def _variants(text: str, asides: list[str], rng: random.Random) -> list[str]:
@@ -77,4 +78,6 @@ def rebuild(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    rebuild(Path(sys.argv[1]))
+    korean_signs().store_sieve()
+    if sys.argv[1:]:
+        rebuild(Path(sys.argv[1]))
