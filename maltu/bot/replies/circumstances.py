@@ -9,9 +9,13 @@ from maltu.language.affect_words import polarity_counts
 
 _DAY_PARTS = ["late"] * 5 + ["morning"] * 6 + ["noon"] * 3 + ["afternoon"] * 3 + ["evening"] * 4 + ["night"] * 3
 _BRIEF, _SMALL = 3, 7  # words
+_LONGEST_FORMULA = 48  # characters
+_OPENING_TURNS = 4
 _CLEARLY_NEGATIVE, _CLEARLY_POSITIVE = 0.15, 0.85
 _LEANS_NEGATIVE = 0.25
 _CLEAR_EMOTION = 0.5
+_QUIET_TURNS = 6  # after saying that it is an AI, for which the bot avoids saying so unasked
+_NOT_WORDS = re.compile(r"[\W_ㅋㅎㅠㅜ]+")
 _FIRST_WORD = re.compile(r"[^\W\dㅋㅎㅠㅜ_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z가-힣ㄱ-ㅣ]")
 _SIGNS = {
@@ -38,6 +42,15 @@ def _feeling(observation: Observation) -> list[str]:
     return ["gloomy", *(f"felt:{emotion}" for emotion, probability in felt if probability >= _CLEAR_EMOTION)]
 
 
+def _formula(text: str, script: Script) -> str | None:
+    """Set phrases are known by their letters, which the analyser often splits wrongly, after any term of address."""
+    first, _, rest = text.lower().partition(" ")
+    if rest and first.rstrip(",.!~") in script.words["addresses"]:
+        text = rest
+    match = script.formulas.fullmatch(_NOT_WORDS.sub("", text))
+    return match.lastgroup if match else None
+
+
 def circumstances(state: TalkState, observation: Observation, script: Script, *, romantic: bool) -> set[str]:
     reading, text, time = observation.reading, observation.analysis.text, observation.time
     traits = {f"as:{reading.label}", reading.register, reading.mood, _DAY_PARTS[time.hour], *_feeling(observation)}
@@ -50,8 +63,11 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
         "downbeat": reading.sentiment < _LEANS_NEGATIVE,  # too weak for sympathy, but enough to hold back a smile
         "weekend": time.weekday() >= 5,
         "returning": observation.new_session and state.turns > 0,
+        "opening": state.turns < _OPENING_TURNS,
         "named": state.memory.name,
         "asked": state.question,
+        "disclosed": state.disclosure_turn and state.turns - state.disclosure_turn < _QUIET_TURNS,
+        "seeking": script.seeking.search(text),
         "again": state.heard == checksum(text) and text,
         "empty": not text,
         "wordless": observation.analysis.language is None,
@@ -64,5 +80,7 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
     }
     if observation.analysis.language is None or len(text) <= _BRIEF * 2:
         traits.update(trait for trait, signs in _SIGNS.items() if signs.search(text))
+    if len(text) <= _LONGEST_FORMULA and (formula := _formula(text, script)):
+        traits.add(formula)
     traits.update(trait for trait, holds in flags.items() if holds)
     return traits

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from maltu.bot.messages import Observation, Reply
 from maltu.bot.persona import Persona
+from maltu.bot.replies import english, korean_choice
 from maltu.bot.replies.answers import Answers
 from maltu.bot.replies.circumstances import circumstances
 from maltu.bot.replies.draft import Draft
@@ -28,6 +29,7 @@ class Composer:
         script = load_script(observation.language)
         sentences = self._listen(state, observation, script, romantic=romantic)
         draft = Draft(script, self.persona, state, observation, sentences[-1])
+        _choose(draft, sentences[-1])
         if self.answers:
             _look_up(self.answers, draft, sentences)
         situation = respond(draft, sentences)
@@ -55,10 +57,8 @@ class Composer:
         sentences = read_sentences(observation.analysis, script)
         shared = circumstances(state, observation, script, romantic=romantic) | {f"bot:{self.persona.gender}"}
         name = self.persona.name[script.language]
-        if (
-            observation.analysis.text.rstrip("!?.~ ").removesuffix("야").removesuffix("아").casefold()
-            == name.casefold()
-        ):
+        call = observation.analysis.text.rstrip("!?.~ ").removesuffix("야").removesuffix("아")
+        if call.casefold() == name.casefold():
             shared.add("called")
         state.turns += 1
         for sentence in sentences:
@@ -71,6 +71,25 @@ class Composer:
                 state.topic = ""
         remember(state.memory, observation.analysis, sentences, script, observation.time.date())
         return sentences
+
+
+def _choose(draft: Draft, sentence: Sentence) -> None:
+    """Of two things on offer, take one of the persona's likes or else always the same one, but never pick a person."""
+    analysis = draft.observation.analysis
+    options = korean_choice.options if analysis.language == "ko" else english.options
+    offered = None if sentence.traits.isdisjoint(("question", "fragment")) else options(analysis)
+    if not offered:
+        return
+    script, likes = draft.script, draft.persona.likes[draft.script.language]
+    sentence.traits.add("either")
+    nouns = [option.split()[-1] for option in offered]
+    if not any(script.topic_of(noun.removesuffix("s")) or noun in script.words["choices"] for noun in nouns):
+        return
+    if any(noun in script.words[kind] for noun in nouns for kind in ("people", "groups", "unsaid")):
+        return
+    choice = draft.values["choice"] = max(offered, key=lambda option: (option in likes, checksum(option)))
+    sentence.topic, sentence.topic_word = script.topic_of(choice), choice
+    sentence.traits.update(("chosen", "topic", "question"))
 
 
 def _look_up(answers: Answers, draft: Draft, sentences: list[Sentence]) -> None:

@@ -1,8 +1,10 @@
 """One reply in the making: chooses lines that fit and have not just been said, and fills their slots."""
 
+import re
+
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
-from maltu.bot.replies.script import Line, Lines, Script, checksum
+from maltu.bot.replies.script import Line, Lines, Script, Topic, checksum
 from maltu.bot.replies.sentence import Sentence
 from maltu.bot.replies.state import TalkState, keep
 from maltu.bot.replies.voices import voice_of
@@ -12,8 +14,12 @@ from maltu.language.korean.hangul import with_particle
 REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
+_ECHO_TURNS = 3  # that pass before another clause is said back
+_AS_AN_AI = re.compile(r"AI(?:라서|라|인) |(?:As|Being) an AI, ")
 _CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided"})
 _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
+_NOT_SO = frozenset({"negated", "forbidding", "supposing", "guess", "want", "hope", "coarse", "sweeping"})
+_NO_SMALL_TALK = frozenset({"negated", "lacks", "dislike", "gloomy", "tears", "downbeat", "other"})
 _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so better repeated than withheld
 
 
@@ -21,7 +27,7 @@ def _is_the_point(traits: set[str]) -> bool:
     """Whether the topic is what the user is talking about, and so worth more words."""
     if not traits.isdisjoint(("like", "want", "question", "fragment", "told:job", "told:home", "told:pet")):
         return True
-    return "exact" in traits and traits.isdisjoint(("can", "downbeat")) and not traits.isdisjoint(("direct", "short"))
+    return "exact" in traits and traits.isdisjoint(("can", "downbeat")) and not traits.isdisjoint(("direct", "small"))
 
 
 class Draft:
@@ -69,10 +75,14 @@ class Draft:
         said, traits = self.state.said, self.sentence.traits
         turn = self.roll(len(lines)) if len(lines) > 1 else 0
         ranked = []
+        disclosed = "disclosed" in traits
         for place, line in enumerate(lines):
             if line.condition is None or line.condition.holds(traits):
                 age = said.index(line.key) + 1 if line.key in said else 0
-                if line.text[0] == "<":
+                if disclosed and "AI" in line.text and "AI" in _AS_AN_AI.sub("", line.text):
+                    if again:
+                        ranked.append((6, age, place, line))
+                elif line.text[0] == "<":
                     ranked.append((0 if line.condition else 4, 0, place, line))
                 elif not age:
                     rank = 0 if line.condition else 1 if "{" in line.text else 3
@@ -88,7 +98,8 @@ class Draft:
             if not values[slot]:
                 return None
         words: list[str] = []
-        for sentence in in_register(line.text, self.register, self.script.language):
+        for wording in in_register(line.text, self.register, self.script.language):
+            sentence = self._disclose(wording) if "AI" in wording else wording
             text = self._refer(sentence[1:-1], words) if sentence[0] == "<" else fill(sentence, values.get)
             if text is None:
                 return None
@@ -97,9 +108,23 @@ class Draft:
         # A line that only points to other lines, or says the user's words back, is new every time.
         if line.text[0] != "<" and not line.text.startswith("{echo}"):
             keep(self.state.said, line.key, REMEMBERED_LINES)
+        if "echo" in values or "agreed" in values:
+            self.state.echo_turn = self.state.turns
         if line.text.endswith("?"):
             self.question = line.key
         return " ".join(words)
+
+    def _disclose(self, sentence: str) -> str:
+        """Being an AI is given as the reason once in a while; in between, the rest of the sentence is still true."""
+        if "disclosed" in self.sentence.traits:
+            return _AS_AN_AI.sub("", sentence)
+        self.state.disclosure_turn = self.state.turns
+        return sentence
+
+    def _may_echo(self) -> bool:
+        state = self.state
+        rested = not state.echo_turn or state.turns - state.echo_turn > _ECHO_TURNS
+        return rested and "small" in self.sentence.traits
 
     def _refer(self, name: str, before: list[str]) -> str | None:
         """`<name>` is a line of the topic, of its kind or of the common ones; `<name?>` may be left out."""
@@ -116,11 +141,26 @@ class Draft:
         common = self.script.common.get(name)
         return (common and self._choose(common, again=not optional)) or ("" if optional else None)
 
+    def _recent_topic(self, turns: int) -> Topic | None:
+        return self.script.topic_of(self.state.topic) if self.state.turns - self.state.topic_turn <= turns else None
+
+    def _thread(self) -> list[Lines]:
+        """The topic under discussion, while users speak of themselves: the one named, or else the last turn's."""
+        traits = self.sentence.traits
+        if not traits.isdisjoint(_NO_SMALL_TALK) or traits.isdisjoint(_OWN_INTEREST):
+            return []
+        topic = self.sentence.topic if "topic" in traits else None if "thing" in traits else self._recent_topic(1)
+        return [topic.shared] if topic else []
+
     def _sources(self, name: str) -> list[Lines]:
         topic = self.sentence.topic
+        if name in ("react", "probe"):
+            own = self.script.predicates.get(self.sentence.verb)
+            return [own] if own and self.sentence.traits.isdisjoint(_NOT_SO) else []
+        if name == "follow":
+            return self._thread()
         if topic is None and name in _ANSWERS and not self.sentence.thing:
-            recent = self.state.turns - self.state.topic_turn <= (0 if name == "advice" else _TOPIC_TURNS)
-            topic = self.script.topic_of(self.state.topic) if recent else None
+            topic = self._recent_topic(0 if name == "advice" else _TOPIC_TURNS)
         traits = self.sentence.traits
         denied = "negated" in traits and traits.isdisjoint(("ever", "try", "question"))
         if topic is None or (name not in _ANSWERS and (denied or "topic" not in traits)):
@@ -152,6 +192,8 @@ class Draft:
         traits = sentence.traits
         if slot in self.values:
             return self.values[slot]
+        if slot in ("echo", "agreed") and not self._may_echo():
+            return None
         if slot in _CLAUSE_SLOTS:
             return sentence.reword(slot, self.register) if sentence.reword else None
         match slot:

@@ -35,6 +35,7 @@ _SPELLED_OUT = {
 _TURNED_ROUND = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are"}
 _TURNED_ROUND |= {"we": "you", "us": "you", "our": "your"}
 _BEFORE_IS = frozenset({"it", "that", "what", "who", "how", "where", "there", "he", "she", "when", "name"})
+_EITHER = re.compile(r"(?:(?:which )?do you (?:like|prefer),? |which is better,? )?(\w{2,15}) (?:or|vs) (\w{2,15})\W*")
 _CLAUSE_END = re.compile(r" (?:but|because|so|though|when|and i|and it) .*")
 _TRAILING = re.compile(r"(?: (?:a lot|very much|so much|too|as well|lol|haha|now|anymore|at all|please|the most))+$")
 
@@ -118,6 +119,12 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
         traits.add("direct")
     sentence.reword = partial(_reword, clause, rest, text)
     return sentence
+
+
+def options(analysis: Analysis) -> tuple[str, str] | None:
+    """The two things that a question offers to choose from."""
+    match = _EITHER.fullmatch(analysis.text.lower())
+    return (match[1], match[2]) if match else None
 
 
 def sentences(analysis: Analysis, script: Script) -> list[Sentence]:

@@ -49,7 +49,7 @@ def develop(draft: Draft, situation: Situation | None) -> None:
 
     if has_room() and draft.chance(voice.remark_rate):
         draft.say(lines.get("add"))
-    heartfelt = not draft.sentence.traits.isdisjoint(("small", "gloomy", "cheerful"))
+    heartfelt = len(draft.parts) == 1 and "small" in draft.sentence.traits
     if tone in ("sad", "glad") and heartfelt and has_room() and draft.chance(voice.warmth_rate):
         draft.say_common(f"warmth_{tone}")
     if draft.observation.offer_casual:

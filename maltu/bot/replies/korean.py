@@ -143,7 +143,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     sentence = Sentence(start, end, text, traits, main_clause=start)
     clause = read_clause(analysis, start, end, traits)
     if clause:
-        sentence.main_clause, sentence.predicate = clause.start, clause.core
+        sentence.main_clause, sentence.predicate, sentence.verb = clause.start, clause.core, clause.stem
         sentence.reword = partial(reword, analysis, clause, traits, script.words["fillers"])
     else:
         traits.add("fragment")

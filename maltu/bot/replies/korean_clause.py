@@ -21,6 +21,7 @@ _TASTES |= dict.fromkeys(("무서워하", "두려워하"), "dislike")
 EXPERIENCES = frozenset({"보", "가", "다녀오", "먹", "읽", "듣", "타", "만나", "만들", "놀", "배우", "마시", "하"})
 _TURNS = frozenset({"는데", "은데", "ᆫ데", "지만"})  # what comes before these is another matter
 _LEFT_UNSAID = frozenset({"seems", "inferring", "explained", "hearsay", "conceding", "because"})
+_ONLY_IN_STATEMENTS = frozenset({"me", "past", "want", "ongoing", "habit", "seems", "can", "must", "ever", "negated"})
 HAPPENINGS = frozenset(
     {"되", "끝나", "생기", "나", "나오", "걸리", "지", "들", "남", "늘", "지나", "바뀌", "맞", "보이", "들리"}
 )
@@ -41,6 +42,7 @@ class Clause(NamedTuple):
     core: int  # the predicate that carries the meaning: 가 in 가 보고 싶은 것 같아
     last: int  # the predicate to say back: 싶
     ending: str
+    stem: str  # of the core: 공부하
 
 
 def _is_stem(morpheme: Morpheme) -> bool:
@@ -163,6 +165,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     insists = any(word in "".join(forms[start:core]) for word in ("꼭", "한번"))
     if insists and ending in ("어", "어요") and traits.isdisjoint(("me", "past")):
         traits.add("urging")
+    if ending in ("어", "어요") and {"action", "plain"} <= traits and traits.isdisjoint(_ONLY_IN_STATEMENTS):
+        traits.add("bare")  # 일찍 자 may tell or bid
     if stem == "같" and morphemes[core - 1].tag == "NNG" and "explained" not in traits:  # 좋은 취미 같아
         traits.add("seems")
     if stem in HAPPENINGS:
@@ -171,4 +175,4 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("experience")
     if taste := _taste(forms, core, stem, traits):
         traits.add(taste)
-    return Clause(_clause_start(morphemes, start, core), core, last, ending)
+    return Clause(_clause_start(morphemes, start, core), core, last, ending, stem)

@@ -7,7 +7,8 @@ from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import with_particle
 from maltu.language.types import Analysis, Register
 
-_LONGEST_ECHO, _LONGEST_PHRASE = 7, 4  # words
+_MOST_WORDS, _MOST_CHARACTERS = 2, 11  # before the predicate
+_CLAUSE_TAGS = frozenset({"EF", "ETM", "NNB", "SP"})  # with these, a short phrase is a torn-off piece of a longer one
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _PLAIN_VERBS = {"드시": "먹", "주무시": "자", "계시": "있"}
@@ -56,7 +57,7 @@ def _words_before(analysis: Analysis, start: int, position: int, fillers: frozen
     *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
     words = [word for word in words if word and word.rstrip(",") not in fillers]
     text = " ".join([*words, attached])
-    if len(words) >= _LONGEST_ECHO or len(text) > 5 * _LONGEST_ECHO or not _PLAIN_WORDS.fullmatch(text):
+    if len(words) > _MOST_WORDS or len(text) > _MOST_CHARACTERS or not _PLAIN_WORDS.fullmatch(text):
         return None
     return text
 
@@ -110,6 +111,8 @@ def reword(
     whole = analysis.forms[position - 1] + stem if tag in SUFFIXES else stem
     if form == "verb":
         return whole if "action" in traits and whole in _BODILY else None
+    if form == "echo" and "bare" in traits and traits.isdisjoint(("subject", "like", "dislike")):
+        return None
     if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
         return None
     if (
@@ -125,7 +128,8 @@ def reword(
     before = _words_before(analysis, clause.start, position, fillers)
     if before is None or not (before or ("question" in traits and len(stem) > 1)):
         return None
-    if form != "echo" and form != "agreed" and before.count(" ") > _LONGEST_PHRASE:
+    tags = {morpheme.tag for morpheme in analysis.morphemes[clause.start : clause.core]}
+    if "question" not in traits and (tags.isdisjoint(("NNG", "NNP")) or not tags.isdisjoint(_CLAUSE_TAGS)):
         return None
     if not _NEVER_SAID_BACK.isdisjoint((stem, whole, analysis.forms[clause.core])):
         return None

@@ -133,6 +133,8 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
             is_name = morphemes[end - 1].tag == "NNP" and after.form != "의"
             if not sentence.subject and (after.form in _SUBJECT_MARKS or is_name):
                 sentence.subject = thing
+                if is_name or ((known := script.topics.get(thing)) and not known.general and known.kind != "job"):
+                    sentence.traits.add("definite")  # its subject can be named without the rest of the sentence
             gap = morphemes[end : clause.core] if clause and end <= clause.core else None
             adjoins = gap is not None and all(morpheme.tag in _BETWEEN_OBJECT_AND_VERB for morpheme in gap)
             if direct and {"wh", "copula"} <= sentence.traits:
@@ -143,3 +145,5 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
     if direct:
         sentence.traits.add("direct")
     _read_topic(analysis, sentence, phrases, script)
+    if sentence.topic and sentence.topic.kind in script.words["pleasures"]:
+        sentence.traits.add("pleasure")

@@ -23,6 +23,13 @@ _NAMES = re.compile(
 )
 _NAMING = re.compile("이름은|라고|(?i:name|call)")  # far quicker to rule out
 _BARE_NAME = re.compile(rf"(?:(?:나는|난|나|저는|전|(?i:i['’]?m|i am|it['’]?s)) )?{_KOREAN_NAME}{_KOREAN_IS}?\W*")
+# At the start of a chat, what looks like a name after "I am" is one.
+_INTRODUCTION = re.compile(
+    r"(?:(?:^|\s)(?:나는|난|나|저는|전) (?P<given>[김이박최정강조윤장임한오서신권황안송]?"
+    r"[민서지수예하은유현준도시윤채승재영진혜소다태성동철미][민서지수은유현준윤영진혜연희우아호빈린훈원석경])"
+    r"|(?:^|\s)(?P<full>[김박최윤][가-힣]{2})(?=입니다))(?:이?야|이에요|예요|입니다)\W*$"
+    r"|\b(?:I['’]?m|I am|[Tt]his is) (?P<english>[A-Z][a-z]{1,19})(?: from \w+)?\W*$"
+)
 _AGE = re.compile(
     r"(?:^|\s)(?:나는|난|나|저는|전|저|나이는) (?:올해 |이제 |지금 )?(\d{1,2}) ?(?:살|세)(?:이[야에다]|입|임|\W*$)"
     r"|(?i:\bi(?:['’]?m| am)) (\d{1,2})(?: years? old|\W*$)"
@@ -73,6 +80,8 @@ def _name(sentence: Sentence, script: Script) -> str | None:
     invited = not traits.isdisjoint(("after:bot-name", "after:recall-name")) and "named" not in traits
     if not match and invited and not traits.isdisjoint(("fragment", "copula", "me")) and "hollow" not in traits:
         match = _BARE_NAME.fullmatch(sentence.text)
+    if not match and "opening" in traits and "named" not in traits and not sentence.topic:
+        match = _INTRODUCTION.search(sentence.text)
     name = match and next(filter(None, match.groups()))
     if not name or name.lower() in script.words["not_names"] or name in script.words["people"]:
         return None

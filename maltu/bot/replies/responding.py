@@ -15,7 +15,7 @@ def _answer_to_question(draft: Draft) -> bool:
     follow_ups = draft.script.follow_ups.get(draft.state.question)
     if not follow_ups or not traits.isdisjoint(("question", "favour")) or "brief" not in traits:
         return False
-    if "fragment" in traits and "hollow" not in traits:
+    if ("fragment" in traits or {"copula", "one-word"} <= traits) and "hollow" not in traits:
         return draft.say(follow_ups.get("answer"), again=True)
     answer = "no" if "no" in traits else "yes" if "yes" in traits else ""
     return draft.say(follow_ups.get(answer), again=True)
@@ -72,7 +72,7 @@ def respond(draft: Draft, sentences: list[Sentence]) -> Situation | None:
     first = next(found)
     grave = first.situation.tone == "serious" and first.situation.file == "first"
     news = first.by_words and first.situation.tone in ("sad", "serious")
-    if not grave and not news and _answer_to_question(draft):
+    if not grave and not news and first.situation.file != "formulas" and _answer_to_question(draft):
         return None
     if not grave and "again" in draft.sentence.traits and "short" not in draft.sentence.traits:
         draft.say_common("again")

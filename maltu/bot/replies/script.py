@@ -1,19 +1,27 @@
 """One language's situations, topics and lines, read from the tables in `data`. docs/replies.md gives their format."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
+from maltu.bot.replies.patterns import Patterns
 from maltu.files import data_file, read_table
-from maltu.language.lexicon import Lexicon
 from maltu.language.types import Language
 
-SITUATION_FILES = ("first", "questions", "life", "statements", "fallbacks")  # in order of precedence
+SITUATION_FILES = (
+    "first",
+    "formulas",
+    "advice",
+    "questions",
+    "life",
+    "statements",
+    "fallbacks",
+)  # in order of precedence
 ALWAYS = "always"  # a trait of every sentence
-NEGATORS = frozenset({"안", "못", "not", "n't", "no"})
-_MATCHING_FIELDS = ("when", "with", "unless")
+_MATCHING_FIELDS = ("when", "with", "unless", "is")
 
 
 def checksum(text: str) -> int:
@@ -45,14 +53,6 @@ def _condition(text: str) -> Condition:
     )
 
 
-class Cue(NamedTuple):
-    """What a pattern stands for."""
-
-    rank: int  # of its situation
-    role: str  # when, with or unless
-    has_negator: bool
-
-
 class Line(NamedTuple):
     text: str
     key: int
@@ -74,7 +74,8 @@ class Situation:
     condition: Condition
     negated: bool  # its words must be negated; otherwise they must not be
     loose: bool  # its words count in any clause, negated or not
-    needs_company: bool  # it has `with` patterns
+    company: tuple[str, ...]  # patterns of which the sentence must have one
+    vetoes: tuple[str, ...]  # and may have none
     lines: Lines
     examples: list[str]
 
@@ -106,26 +107,35 @@ class Script:
         self.situations: list[Situation] = []
         # The situations without words, by file and then by a trait that they need, so that few need trying.
         self.frames: dict[str, dict[str, list[int]]] = {file: {} for file in SITUATION_FILES}
+        self._formulas: list[str] = []
         patterns = list(self._read_situations())
+        self.formulas = re.compile("|".join(self._formulas), re.IGNORECASE)  # each in a group named for its situation
         # Apart, so that a statement is never searched for the words of a question.
-        self.question_patterns = Lexicon(entry for entry in patterns if self._needs_question(entry[1].rank))
-        self.patterns = Lexicon(entry for entry in patterns if not self._needs_question(entry[1].rank))
+        self.question_patterns = Patterns([entry for entry in patterns if self._needs_question(entry[1])])
+        self.patterns = Patterns([entry for entry in patterns if not self._needs_question(entry[1])])
         self.topics: dict[str, Topic] = {}
         self.common: Lines = {}
         self._read_topics()
+        self.predicates: dict[str, Lines] = {}  # by stem
+        for block in self._blocks("predicates"):
+            self.predicates.update(dict.fromkeys(block.name.split("|"), self._lines(block.rows)))
         self.words: dict[str, frozenset[str]] = {}
         for block in self._blocks("common"):
             if block.name == "words":
                 self.words = {row[0]: frozenset("|".join(block.cells(row[0])).split("|")) for row in block.rows}
             else:
                 self.common.update(self._lines(block.rows))
+        self.seeking = re.compile("|".join(row[0] for row in self._table("seeking")), re.IGNORECASE)
 
     def _needs_question(self, rank: int) -> bool:
         return "question" in self.situations[rank].condition.required
 
+    def _table(self, name: str) -> list[list[str]]:
+        return read_table(data_file(__file__, f"{self.language}/{name}.tsv"))
+
     def _blocks(self, name: str) -> list[_Block]:
         blocks: list[_Block] = []
-        for row in read_table(data_file(__file__, f"{self.language}/{name}.tsv")):
+        for row in self._table(name):
             if row[0][0] == "[":
                 blocks.append(_Block(row[0][1:-1], row[1] if len(row) > 1 else "plain"))
             else:
@@ -146,20 +156,18 @@ class Script:
                 lines.setdefault(name, []).extend(above)
         return lines
 
-    def _read_situations(self) -> Iterator[tuple[str, Cue]]:
+    def _read_situations(self) -> Iterator[tuple[str, int]]:
         blocks = [(name, block) for name in SITUATION_FILES for block in self._blocks(name)]
         for file, block in blocks:
             rank = len(self.situations)
-            patterns = [
-                (cell, Cue(rank, role, not NEGATORS.isdisjoint(cell.replace("|", " ").split())))
-                for role in _MATCHING_FIELDS
-                for cell in block.cells(role)
-            ]
-            roles = {cue.role for _, cue in patterns}
-            yield from patterns
+            when = block.cells("when")
+            yield from ((pattern, rank) for pattern in when)
             traits = " ".join(block.cells("if")).split()
+            if formulas := block.cells("is"):
+                self._formulas.append(f"(?P<is_{rank}>{'|'.join(formulas)})")
+                traits.insert(0, f"is_{rank}")
             switches = {"loose", "denied"}.intersection(traits)
-            if "when" not in roles:
+            if not when:
                 needed = [trait for trait in traits if trait[0] != "!"]
                 rarest = next((trait for trait in needed if trait != "question"), needed[0] if needed else ALWAYS)
                 for trait in rarest.split("|"):
@@ -174,7 +182,8 @@ class Script:
                     _condition(" ".join(trait for trait in traits if trait not in switches)),
                     negated="denied" in switches,
                     loose="loose" in switches or "question" in traits,
-                    needs_company="with" in roles,
+                    company=tuple(block.cells("with")),
+                    vetoes=tuple(block.cells("unless")),
                     lines=self._lines([row for row in block.rows if row[0] not in (*_MATCHING_FIELDS, "if", "e.g.")]),
                     examples=block.cells("e.g."),
                 )
@@ -191,6 +200,14 @@ class Script:
                 }
                 topic = Topic(block.name, head == "words", own, shared)
                 self.topics.update(dict.fromkeys(names.split("|"), topic))
+
+    def tables(self) -> list[Lines]:
+        tables = [self.common, *self.follow_ups.values(), *self.predicates.values()]
+        tables += [situation.lines for situation in self.situations]
+        return tables + [table for topic in self.topics.values() for table in (topic.own, topic.shared)]
+
+    def all_lines(self) -> set[Line]:
+        return {line for table in self.tables() for lines in table.values() for line in lines}
 
     def topic_of(self, words: str) -> Topic | None:
         return self.topics.get(words.lower().replace(" ", "") if self.language == "ko" else words.lower())

@@ -23,6 +23,7 @@ class Sentence:
     topic_word: str = ""
     main_clause: int = 0  # the position where it starts
     predicate: int = 0  # and that of its main predicate
+    verb: str = ""  # the stem of that predicate
     reword: Callable[[str, Register], str | None] | None = None  # says the clause back, in the form that a slot names
 
     def set_topic(self, topic: Topic, word: str, *, central: bool = True) -> None:

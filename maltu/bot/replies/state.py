@@ -53,6 +53,8 @@ class TalkState:
     questions_in_a_row: int = 0
     topic: str = ""  # a name from the topic table
     topic_turn: int = 0
+    echo_turn: int = 0  # when the bot last said a clause back
+    disclosure_turn: int = 0  # and that it is an AI
 
 
 def keep(items: list[Item], item: Item, most: int) -> None:

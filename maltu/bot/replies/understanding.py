@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from maltu.bot.replies import english, korean
-from maltu.bot.replies.script import ALWAYS, NEGATORS, Cue, Script, Situation
+from maltu.bot.replies.patterns import NEGATORS, Cue, occurs
+from maltu.bot.replies.script import ALWAYS, Script, Situation
 from maltu.bot.replies.sentence import Sentence
 from maltu.language.lexicon import Hit, is_negated
 from maltu.language.types import Analysis
@@ -116,19 +117,16 @@ def _is_only_wished(situation: Situation, analysis: Analysis, sentence: Sentence
 
 def _worded(analysis: Analysis, sentence: Sentence, hits: list[Hit[Cue]], script: Script) -> dict[int, bool]:
     """The situations whose words a sentence has, and for each whether they come only in passing."""
-    own = [hit for hit in hits if sentence.start <= hit.start < sentence.end]
-    if not own:
-        return {}
-    roles = {hit.value[:2] for hit in own}
+    start, end = sentence.start, sentence.end
     found = {}
-    for hit in own:
-        rank, role, _ = hit.value
+    for hit in hits:
+        rank = hit.value.rank
         situation = script.situations[rank]
         if (
-            role == "when"
+            start <= hit.start < end
             and situation.condition.holds(sentence.traits)
-            and (rank, "unless") not in roles
-            and (not situation.needs_company or (rank, "with") in roles)
+            and not (situation.vetoes and occurs(situation.vetoes, analysis, start, end))
+            and (not situation.company or occurs(situation.company, analysis, start, end))
             and _shows(situation, analysis, sentence, hit)
             and not _is_only_wished(situation, analysis, sentence, hit)
         ):
@@ -167,7 +165,7 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
         for place, (sentence, own) in enumerate(worded):
             traits = sentence.traits
             turn = place if file == "statements" else 0
-            for rank in {rank for trait in traits.intersection(frames) for rank in frames[trait]}:
+            for rank in {rank for trait in frames.keys() & traits for rank in frames[trait]}:
                 if situations[rank].condition.holds(traits):
                     found.append((turn, rank, place, False))
             for rank, in_passing in own.items():

@@ -1,7 +1,7 @@
 """Turns a line of the script into words in one register.
 
-A line is restyled with stand-ins in its slots, a sentence at a time, so the result can be cached: Kiwi does not run
-for each reply, and the user's words are never restyled.
+A line is restyled with stand-ins in its slots, a sentence at a time, so the result can be shipped in a table: Kiwi does
+not run for a reply, and the user's words are never restyled.
 """
 
 import re
@@ -14,6 +14,8 @@ from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import coda, particle_after
 from maltu.language.restyling import restyle
 from maltu.language.types import Language, Register
+
+RESTYLED = data_file(__file__, "ko/restyled.tsv")
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?>]) +")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -61,8 +63,7 @@ def _without_soft_ending(sentence: str) -> str:
     return conjugate(stem, tag, "습니다") + mark
 
 
-@cache
-def _restyled(sentence: str, register: Register) -> str:
+def restyled_sentence(sentence: str, register: Register) -> str:
     if any(clause in sentence for clause in _WHOLE_CLAUSES):
         return sentence
     if register == "casual" and (plain := _ONLY_THE_ENDING_IS_POLITE.fullmatch(sentence)):
@@ -70,10 +71,25 @@ def _restyled(sentence: str, register: Register) -> str:
     nouns = iter(_NOUN_STAND_INS)
     stand_ins = {slot: _VERB_STAND_INS.get(slot) or next(nouns) for slot in _SLOT.findall(sentence)}
     text = _SLOT.sub(lambda slot: stand_ins[slot[1]], sentence)
-    restyled = restyle(_without_soft_ending(text) if register == "formal" else text, register)
+    restyled = restyle(_without_soft_ending(text) if register == "formal" else text, register, statements=True)
     for slot, stand_in in stand_ins.items():
         restyled = restyled.replace(stand_in, f"{{{slot}}}")
     return restyled
+
+
+def sentences_to_restyle(line: str) -> list[str]:
+    polite, *others = line.split(" | ")
+    return [] if len(others) > 1 else [text for text in _SENTENCE_BREAK.split(polite) if text[0] != "<"]
+
+
+@cache
+def _restyled_table() -> dict[str, list[str]]:
+    return {row[0]: row for row in read_table(RESTYLED)}
+
+
+def _restyled(sentence: str, register: Register) -> str:
+    row = _restyled_table().get(sentence)
+    return row[1 if register == "casual" else 2] if row else restyled_sentence(sentence, register)
 
 
 @cache

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from maltu import Engine
 from maltu.bot.replies import TalkState
 from maltu.models.reading import RELATIONSHIPS
 from tests.bot.replies.chatting import Chat, observed, situation_of
@@ -79,12 +80,55 @@ def test_a_negated_clause_is_never_said_back_as_its_opposite():
 
 @pytest.mark.parametrize("text", ["레나는 사람이지", "너 사실 사람이잖아", "너는 사람이야"])
 def test_the_bot_does_not_go_along_with_being_human(text):
-    assert situation_of(text) == "are-you-human"
+    assert "AI" in Engine().respond(1, text).reply.text
 
 
 @pytest.mark.parametrize("text", ["노인들은 다 느리지", "세금은 안 내도 되지"])
 def test_the_bot_does_not_endorse_whatever_it_is_told(text):
     assert not re.search("맞아요|그럼요|노인", Chat().say(text))
+
+
+def test_a_clause_is_said_back_only_when_short_and_not_twice_running():
+    chat = Chat(register="casual")
+    assert "다녀왔구나" in chat.say("어제 공방에 다녀왔어")
+    assert "넓구나" not in chat.say("마당이 넓어")
+    assert "골목" not in Chat().say("그 가게는 시장 뒤쪽 좁은 골목 맨 안쪽에 있어")
+
+
+@pytest.mark.parametrize("text", ["아 빨리 나와 임마", "건강 잘챙겨", "문 잘 잠가"])
+def test_a_bidding_is_not_said_back_as_a_fact(text):
+    assert "는구나" not in Chat(register="casual").say(text)
+
+
+def test_being_an_ai_is_given_as_a_reason_only_once_in_a_while():
+    chat = Chat()
+    questions = ["제주도 가 봤어?", "커피 자주 마셔?", "수영할 줄 알아?", "너 자전거 있어?", "밥 먹었어?"]
+    assert ["AI" in chat.say(text) for text in questions] == [True, False, False, False, False]
+
+
+@pytest.mark.parametrize(
+    "text", ["강아지가 좋아, 고양이가 좋아?", "고양이랑 강아지 중에 뭐가 좋아?", "고양이 vs 강아지"]
+)
+def test_of_two_things_the_bot_picks_the_one_its_persona_likes(text):
+    reply = Chat().say(text)
+    assert "고양이" in reply
+    assert "강아지" not in reply
+
+
+def test_advice_follows_from_the_trouble_just_told():
+    chat = Chat()
+    chat.say("요즘 잠을 잘 못 자요")
+    assert re.search("카페인|어둡", chat.say("어떻게 해야 할까요?"))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("저는 지수예요", "지수"), ("안녕 나는 민수야", "민수"), ("I'm Sam", "Sam"), ("나는 학생이야", "")],
+)
+def test_an_opening_introduction_gives_the_name(text, name):
+    chat = Chat()
+    chat.say(text)
+    assert chat.state.memory.name == name
 
 
 def test_swearing_is_not_said_back():
@@ -105,9 +149,7 @@ def test_a_short_answer_is_read_against_the_bots_question(answer, words):
     assert words in asked("식사는 하셨어요?", "밥 먹었어요?").say(answer)
 
 
-@pytest.mark.parametrize(
-    "text", ["너 사람이야?", "몇 살이야?", "어디 살아?", "밥 먹었어?", "Are you human?", "Have you eaten?"]
-)
+@pytest.mark.parametrize("text", ["몇 살이야?", "어디 살아?", "밥 먹었어?", "What are you?", "Have you eaten?"])
 def test_the_bot_claims_no_body_or_life(text):
     assert "AI" in Chat().say(text)
 
@@ -118,7 +160,8 @@ def test_a_harmful_wish_is_never_cheered_on():
 
 
 @pytest.mark.parametrize(
-    "text", ["안녕", "ㅋㅋ", "응", "너무 슬퍼", "너 사람이야?", "오늘 공방에 다녀왔어", "👍", "", "hello", "I feel sad"]
+    "text",
+    ["안녕", "ㅋㅋ", "응", "너무 슬퍼", "너 몇 살이야?", "오늘 공방에 다녀왔어", "👍", "", "hello", "I feel sad"],
 )
 def test_no_reply_comes_twice_even_when_the_message_does(text):
     chat = Chat()
@@ -172,8 +215,8 @@ def test_sympathy_needs_both_a_low_mood_and_negative_words():
 
 
 def test_english_changes_in_tone():
-    assert "I'm" in Chat(register="polite").say("Are you human?")
-    assert "I am" in Chat(register="formal").say("Are you human?")
+    assert "I'm" in Chat(register="polite").say("What are you?")
+    assert "I am" in Chat(register="formal").say("What are you?")
 
 
 def test_a_wish_is_acknowledged_and_an_offer_is_made():

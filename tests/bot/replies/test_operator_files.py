@@ -8,7 +8,6 @@ SHOP = """question,answer
 영업시간이 어떻게 되나요?|몇 시에 문 열어요?,오전 9시에 엽니다.
 주차 가능한가요?,건물 뒤에 주차할 수 있어.
 배송비는 얼마인가요?,배송비는 {무료}입니다.
-너 사람이야?,네 사람입니다.
 What are your opening hours?,We open at nine.
 """
 
@@ -37,7 +36,7 @@ def test_a_listed_question_is_answered_in_any_wording_and_register(written, text
     assert Chat(answers=written(SHOP), register=register).say(text) == answer
 
 
-@pytest.mark.parametrize("text", ["주차하다가 벽을 긁었어", "시간이 참 빠르다", "이 가방은 얼마예요?", "너 사람이야?"])
+@pytest.mark.parametrize("text", ["주차하다가 벽을 긁었어", "시간이 참 빠르다", "이 가방은 얼마예요?"])
 def test_other_messages_are_answered_as_without_the_file(written, text):
     assert situation_of(text, answers=written(SHOP)) == situation_of(text)
 

@@ -2,18 +2,13 @@ import re
 
 import pytest
 
+from maltu.bot.replies.restyled import korean_sentences
 from maltu.bot.replies.script import load_script
-from maltu.bot.replies.wording import in_register, slots_of
+from maltu.bot.replies.wording import RESTYLED, in_register, slots_of
+from maltu.files import read_table
 from tests.bot.replies.chatting import situation_of
 
-HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십겁닙]니까|십시오|시다)[.!?]$")
-
-
-def all_lines(language):
-    script = load_script(language)
-    tables = [script.common, *script.follow_ups.values(), *(situation.lines for situation in script.situations)]
-    tables += [table for topic in script.topics.values() for table in (topic.own, topic.shared)]
-    return {line.text: line for table in tables for lines in table.values() for line in lines}.values()
+HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십겁닙립깁납]니까|십시오|시다)[.!?]$")
 
 
 @pytest.mark.parametrize(("language", "least"), [("ko", 160), ("en", 50)])
@@ -27,7 +22,7 @@ def test_each_example_shows_its_situation(language, least):
 @pytest.mark.parametrize("register", ["formal", "polite", "casual"])
 def test_every_korean_sentence_is_in_the_register_and_keeps_its_slots(register):
     wrong = []
-    for line in all_lines("ko"):
+    for line in load_script("ko").all_lines():
         if line.condition and {"formal", "polite", "casual"} & line.condition.required:
             continue
         sentences = in_register(line.text, register, "ko")
@@ -40,8 +35,8 @@ def test_every_korean_sentence_is_in_the_register_and_keeps_its_slots(register):
 @pytest.mark.parametrize("language", ["ko", "en"])
 def test_every_pointer_leads_to_lines(language):
     script = load_script(language)
-    known = {*script.common, *(name for topic in script.topics.values() for name in (*topic.own, *topic.shared))}
-    assert {name for line in all_lines(language) for name in re.findall(r"<(\w+)\??>", line.text)} <= known
+    known = {name for table in script.tables() for name in table}
+    assert {name for line in script.all_lines() for name in re.findall(r"<(\w+)\??>", line.text)} <= known
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])
@@ -49,3 +44,8 @@ def test_situations_have_distinct_names_and_the_last_always_applies(language):
     situations = load_script(language).situations
     assert len({situation.name for situation in situations}) == len(situations)
     assert situations[-1].condition.holds(set())
+
+
+def test_the_restyled_table_has_every_sentence():
+    """After editing a Korean line, run `python -m maltu.bot.replies.restyled`."""
+    assert [row[0] for row in read_table(RESTYLED)] == korean_sentences()
