@@ -1,6 +1,7 @@
 """The traits that all sentences of a message share: who is writing, when, and in what mood."""
 
 import re
+from itertools import compress
 
 from maltu.bot.messages import Observation
 from maltu.bot.replies.script import Script, checksum
@@ -56,7 +57,7 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
     traits = {f"as:{reading.label}", reading.register, reading.mood, _DAY_PARTS[time.hour], *_feeling(observation)}
     traits.update((f"sent:{observation.medium}", f"after:{state.situation}"))
     first_word = match[0].lower() if (match := _FIRST_WORD.search(text)) else ""
-    letters = len(_OTHER_SCRIPT.findall(text, 0, 80))
+    spaces = text.count(" ")
     flags = {
         "romantic": romantic and reading.label == "lover",
         "crisis": reading.crisis,
@@ -67,14 +68,13 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
         "named": state.memory.name,
         "asked": state.question,
         "disclosed": state.disclosure_turn and state.turns - state.disclosure_turn < _QUIET_TURNS,
-        "seeking": script.seeking.search(text),
         "again": state.heard == checksum(text) and text,
         "empty": not text,
         "wordless": observation.analysis.language is None,
-        "foreign": observation.analysis.language != "ko" and letters > 1,
+        "foreign": observation.analysis.language != "ko" and len(_OTHER_SCRIPT.findall(text, 0, 80)) > 1,
         "one-word": " " not in text,
-        "small": text.count(" ") < _SMALL,
-        "brief": text.count(" ") < _BRIEF,
+        "small": spaces < _SMALL,
+        "brief": spaces < _BRIEF,
         "yes": first_word in script.words["yes"],
         "no": first_word in script.words["no"],
     }
@@ -82,5 +82,5 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
         traits.update(trait for trait, signs in _SIGNS.items() if signs.search(text))
     if len(text) <= _LONGEST_FORMULA and (formula := _formula(text, script)):
         traits.add(formula)
-    traits.update(trait for trait, holds in flags.items() if holds)
+    traits.update(compress(flags, flags.values()))
     return traits

@@ -14,7 +14,7 @@ from maltu.language.korean.hangul import with_particle
 REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
-_ECHO_TURNS = 3  # that pass before another clause is said back
+_ECHO_TURNS = 3  # a clause is said back at most once in so many
 _AS_AN_AI = re.compile(r"AI(?:라서|라|인) |(?:As|Being) an AI, ")
 _CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided"})
 _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
@@ -73,25 +73,31 @@ class Draft:
     def _choose(self, lines: list[Line], *, again: bool) -> str | None:
         """Lines with a condition come first, then those that use the user's words; pointers keep their order."""
         said, traits = self.state.said, self.sentence.traits
-        turn = self.roll(len(lines)) if len(lines) > 1 else 0
+        count, disclosed = len(lines), "disclosed" in traits
+        turn = self.roll(count) if count > 1 else 0
         ranked = []
-        disclosed = "disclosed" in traits
         for place, line in enumerate(lines):
-            if line.condition is None or line.condition.holds(traits):
-                age = said.index(line.key) + 1 if line.key in said else 0
-                if disclosed and "AI" in line.text and "AI" in _AS_AN_AI.sub("", line.text):
-                    if again:
-                        ranked.append((6, age, place, line))
-                elif line.text[0] == "<":
-                    ranked.append((0 if line.condition else 4, 0, place, line))
-                elif not age:
-                    rank = 0 if line.condition else 1 if "{" in line.text else 3
-                    ranked.append((rank, 0, (place + turn) % len(lines), line))
-                elif again:
-                    ranked.append((2 if "{" in line.text else 5, age, place, line))
-        return next(filter(None, (self._word(line) for *_, line in sorted(ranked))), None)
+            text, key, condition = line
+            if condition and not condition.holds(traits):
+                continue
+            if text[0] == "<":
+                ranked.append((0 if condition else 4, 0, place, line))
+            elif disclosed and "AI" in text and "AI" in _AS_AN_AI.sub("", text):
+                if again:
+                    ranked.append((6, key in said, place, line))
+            elif key not in said:
+                ranked.append((0 if condition else 1 if "{" in text else 3, 0, (place + turn) % count, line))
+            elif again:
+                ranked.append((2 if "{" in text else 5, said.index(key), place, line))
+        ranked.sort()
+        for choice in ranked:
+            if words := self._word(choice[-1]):
+                return words
+        return None
 
     def _word(self, line: Line) -> str | None:
+        if line.text[0] == "<" and " " not in line.text:
+            return self._refer(line.text[1:-1], [])
         values = {}
         for slot in slots_of(line.text):
             values[slot] = self._value(slot)
@@ -121,16 +127,11 @@ class Draft:
         self.state.disclosure_turn = self.state.turns
         return sentence
 
-    def _may_echo(self) -> bool:
-        state = self.state
-        rested = not state.echo_turn or state.turns - state.echo_turn > _ECHO_TURNS
-        return rested and "small" in self.sentence.traits
-
     def _refer(self, name: str, before: list[str]) -> str | None:
         """`<name>` is a line of the topic, of its kind or of the common ones; `<name?>` may be left out."""
         optional, name = name.endswith("?"), name.rstrip("?")
         again, word = name in _ANSWERS and not optional, self.sentence.topic_word
-        for source in self._sources(name):
+        for source in self._sources(name) if name in self.script.topic_fields else ():
             lines = source.get(name, [])
             if name in ("remark", "ask") and not any(word in text for text in (*self.parts, *before)):
                 lines = [
@@ -192,7 +193,7 @@ class Draft:
         traits = sentence.traits
         if slot in self.values:
             return self.values[slot]
-        if slot in ("echo", "agreed") and not self._may_echo():
+        if slot in ("echo", "agreed") and self.state.echo_turn > max(0, self.state.turns - _ECHO_TURNS):
             return None
         if slot in _CLAUSE_SLOTS:
             return sentence.reword(slot, self.register) if sentence.reword else None

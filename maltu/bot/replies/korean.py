@@ -95,6 +95,8 @@ def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
 def _word_traits(analysis: Analysis, start: int, end: int) -> set[str]:
     traits: set[str] = set()
     forms = analysis.forms
+    if _WORD_TRAITS.keys().isdisjoint(forms[start:end]):
+        return traits
     for position in range(start, end):
         if (trait := _WORD_TRAITS.get(forms[position])) and (tag := analysis.morphemes[position].tag) in _TRAIT_TAGS:
             following = forms[position + 1 : position + 3]

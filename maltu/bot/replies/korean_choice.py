@@ -51,7 +51,9 @@ def options(analysis: Analysis) -> tuple[str, str] | None:
     ends = [place for place, form in enumerate(forms) if form == "중"] or [len(forms) - (forms[-1] == "?")]
     second, start = _option_before(analysis, ends[-1])
     link = start - 2 if forms[max(0, start - 2) : start] == ["아니", "면"] else start - 1
-    if second and link > 0 and (forms[link] in _JOINING or link == start - 2):
+    if forms[max(0, start - 3) : start] == ["이", "라", "ᆼ"]:  # a misread 이랑
+        link = start - 3
+    if second and link > 0 and (forms[link] in _JOINING or link < start - 1):
         first, _ = _option_before(analysis, link)
         if first and ("중" in forms or morphemes[link].tag[0] != "J"):
             return first, second

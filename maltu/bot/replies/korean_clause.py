@@ -8,6 +8,7 @@ from maltu.language.korean.conjugation import conjugate
 from maltu.language.types import Analysis, Morpheme
 
 _HOBBY_IS = re.compile("취미 [는가]|(?<![ᆫ은] )취미$")  # not 좋은 취미
+_INSISTS = re.compile("꼭|한번")
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
@@ -119,8 +120,10 @@ def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | No
 def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> Clause | None:
     """Find the last clause of a sentence, and add its tense and mode to `traits`."""
     morphemes, forms = analysis.morphemes, analysis.forms
-    final = next((position for position in range(end - 1, start - 1, -1) if _is_stem(morphemes[position])), None)
-    if final is None:
+    final = end - 1
+    while final >= start and not _is_stem(morphemes[final]):
+        final -= 1
+    if final < start:
         return None
     if final - 2 > start and forms[final - 1 : final + 1] == ["말", "이"] and morphemes[final - 2].tag[:2] == "EC":
         return read_clause(analysis, start, final - 1, traits)  # 비싸지만 말이야
@@ -129,7 +132,10 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("ongoing")
     elif not tail or tail[0].tag in ("ETM", "ETN") or (tail[-1].tag in _NOUNS and tail[0].tag == "EC"):
         return None
-    if sum(morpheme.tag in _NOUNS or morpheme.tag == "MAG" for morpheme in morphemes[final:end]) > 2:
+    if (
+        end - final > 3
+        and sum(morpheme.tag in _NOUNS or morpheme.tag == "MAG" for morpheme in morphemes[final:end]) > 2
+    ):
         return None
     ending = next((morpheme.form for morpheme in tail if morpheme.tag != "EP"), "")
     traits.update(_ENDINGS.get(ending, "plain").split())
@@ -152,6 +158,8 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.update(("negated", "reversed"))  # the core alone would say the opposite
     elif morphemes[core].tag == "VCN" or (core and forms[core - 1] in ("안", "못")):
         traits.add("negated")
+    if "negated" in traits and ("못하" in chain or "못" in forms[max(0, core - 1) : end]):
+        traits.add("unable")
     tag = morphemes[core].tag
     stem = forms[core - 1] + forms[core] if tag in SUFFIXES else forms[core]
     if stem in ("좋", "싫") and chain[:2] == ["어", "하"]:  # Kiwi sometimes splits 좋아하다
@@ -162,10 +170,10 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
         traits.add("unsure")
     else:
         traits.add("copula" if tag[:2] == "VC" else "action" if tag[:2] in ("VV", "VX") or tag == "XSV" else "quality")
-    insists = any(word in "".join(forms[start:core]) for word in ("꼭", "한번"))
-    if insists and ending in ("어", "어요") and traits.isdisjoint(("me", "past")):
+    may_bid = ending in ("어", "어요") and traits.isdisjoint(("me", "past"))
+    if may_bid and _INSISTS.search("".join(forms[start:core])):
         traits.add("urging")
-    if ending in ("어", "어요") and {"action", "plain"} <= traits and traits.isdisjoint(_ONLY_IN_STATEMENTS):
+    if may_bid and {"action", "plain"} <= traits and traits.isdisjoint(_ONLY_IN_STATEMENTS):
         traits.add("bare")  # 일찍 자 may tell or bid
     if stem == "같" and morphemes[core - 1].tag == "NNG" and "explained" not in traits:  # 좋은 취미 같아
         traits.add("seems")

@@ -8,7 +8,7 @@ from maltu.language.korean.hangul import with_particle
 from maltu.language.types import Analysis, Register
 
 _MOST_WORDS, _MOST_CHARACTERS = 2, 11  # before the predicate
-_CLAUSE_TAGS = frozenset({"EF", "ETM", "NNB", "SP"})  # with these, a short phrase is a torn-off piece of a longer one
+_CLAUSE_TAGS = frozenset({"EF", "NNB", "SP"})  # with these, a short phrase is a torn-off piece of a longer one
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _PLAIN_VERBS = {"드시": "먹", "주무시": "자", "계시": "있"}

@@ -32,10 +32,9 @@ def _are_joined(morphemes: list[Morpheme], position: int) -> bool:
 
 def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Phrase]:
     """Runs of nouns. The noun of a verb in 하다 stands alone: 영화 and 추천 in 영화 추천해 줘."""
-    morphemes, phrases, start = analysis.morphemes, [], None
-    for position in range(sentence.start, sentence.end + 1):
-        morpheme = morphemes[position] if position < sentence.end else _NOTHING
-        if morpheme.tag in _NOUN_PARTS and morpheme.form not in script.words["times"]:
+    morphemes, phrases, start, times = analysis.morphemes, [], None, script.words["times"]
+    for position, morpheme in enumerate([*morphemes[sentence.start : sentence.end], _NOTHING], sentence.start):
+        if morpheme.tag in _NOUN_PARTS and morpheme.form not in times:
             start = position if start is None and morpheme.tag != "XSN" else start
         elif start is not None:
             end = position

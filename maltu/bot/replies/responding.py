@@ -37,6 +37,10 @@ def _best(draft: Draft, found: Iterator[Match], sentences: list[Sentence]) -> Ma
     for match in found:
         if courtesy and match.sentence is courtesy.sentence:
             continue
+        if courtesy and match.situation.file == "fallbacks":  # the rest calls for no more than the courtesy does
+            draft.parts.pop()
+            _try(draft, courtesy)
+            break
         others = (other for other in sentences if other is not match.sentence and "hollow" not in other.traits)
         if "lead" in match.situation.lines and any(others):
             if not courtesy:

@@ -109,6 +109,7 @@ class Script:
         self.frames: dict[str, dict[str, list[int]]] = {file: {} for file in SITUATION_FILES}
         self._formulas: list[str] = []
         patterns = list(self._read_situations())
+        self.frame_traits = {file: set(frames) for file, frames in self.frames.items()}
         self.formulas = re.compile("|".join(self._formulas), re.IGNORECASE)  # each in a group named for its situation
         # Apart, so that a statement is never searched for the words of a question.
         self.question_patterns = Patterns([entry for entry in patterns if self._needs_question(entry[1])])
@@ -119,6 +120,8 @@ class Script:
         self.predicates: dict[str, Lines] = {}  # by stem
         for block in self._blocks("predicates"):
             self.predicates.update(dict.fromkeys(block.name.split("|"), self._lines(block.rows)))
+        tables = [*self.predicates.values(), *(table for t in self.topics.values() for table in (t.own, t.shared))]
+        self.topic_fields = frozenset[str]().union(*tables)  # the names of lines that a topic or a predicate may have
         self.words: dict[str, frozenset[str]] = {}
         for block in self._blocks("common"):
             if block.name == "words":

@@ -47,7 +47,8 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
         return [Sentence(0, 0, "", {ALWAYS, "hollow", "short"})]
     read = korean.sentences if analysis.language == "ko" else english.sentences
     sentences = read(analysis, script)
-    has_tastes = any("like" in sentence.traits or "dislike" in sentence.traits for sentence in sentences)
+    has_tastes = any(not sentence.traits.isdisjoint(("like", "dislike")) for sentence in sentences)
+    has_pleasures = any("pleasure" in sentence.traits for sentence in sentences)
     _last_word(sentences).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
@@ -67,6 +68,8 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
             traits.update(("thing", "exact") if sentence.thing == sentence.topic_word else ("thing",))
         if len(sentences) == 1:
             traits.add("alone")
+        if has_pleasures:
+            traits.add("pleasures")
         if has_tastes:
             traits.add("tastes")
     return sentences
@@ -140,6 +143,8 @@ def _is_small_talk(situation: Situation) -> bool:
 
 def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     """Best first: what users say of themselves, then the latest. "I see" counts only when there is nothing else."""
+    if len(sentences) == 1:
+        return sentences
     full = [s for s in sentences if "hollow" not in s.traits or "you" in s.traits or {"wh", "question"} <= s.traits]
     return sorted(
         full or sentences,
@@ -157,20 +162,25 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
     hits = script.patterns.find(analysis)
     if any("question" in sentence.traits for sentence in sentences):
         hits += script.question_patterns.find(analysis)
+    if any(script.situations[hit.value.rank].file == "advice" for hit in hits) and script.seeking.search(analysis.text):
+        for sentence in sentences:
+            sentence.traits.add("seeking")
     sentences = _worth_answering(sentences)
     situations = script.situations
-    worded = [(s, _worded(analysis, s, hits, script)) for s in sentences]
+    worded: dict[str, list[tuple[int, int, int, bool]]] = {}
+    for place, sentence in enumerate(sentences if hits else ()):
+        small = "small" in sentence.traits
+        for rank, in_passing in _worded(analysis, sentence, hits, script).items():
+            aside = in_passing or (place and not small and _is_small_talk(situations[rank]))
+            if small or not aside:
+                file = "fallbacks" if aside else situations[rank].file
+                worded.setdefault(file, []).append((place if file == "statements" else 0, rank, place, True))
     for file, frames in script.frames.items():
-        found = []
-        for place, (sentence, own) in enumerate(worded):
-            traits = sentence.traits
+        found = worded.get(file, [])
+        for place, sentence in enumerate(sentences if frames else ()):
             turn = place if file == "statements" else 0
-            for rank in {rank for trait in frames.keys() & traits for rank in frames[trait]}:
-                if situations[rank].condition.holds(traits):
-                    found.append((turn, rank, place, False))
-            for rank, in_passing in own.items():
-                aside = in_passing or (place and "small" not in traits and _is_small_talk(situations[rank]))
-                if file == ("fallbacks" if aside else situations[rank].file) and (not aside or "small" in traits):
-                    found.append((turn, rank, place, True))
-        for _, rank, place, by_words in sorted(found):
-            yield Match(situations[rank], sentences[place], by_words)
+            for trait in sentence.traits & script.frame_traits[file]:
+                found += [(turn, rank, place, False) for rank in frames[trait]]
+        for _, rank, place, by_words in sorted(set(found)):
+            if by_words or situations[rank].condition.holds(sentences[place].traits):
+                yield Match(situations[rank], sentences[place], by_words)

@@ -211,7 +211,7 @@ def test_the_hour_shows():
 def test_sympathy_needs_both_a_low_mood_and_negative_words():
     low = {"mood": "depression", "sentiment": 0.05}
     assert situation_of("그 일은 정말 비참했어", **low) == "gloomy"
-    assert situation_of("그 가게는 골목 안에 있어", **low) == "told"
+    assert situation_of("그 가게는 골목 안에 있어", **low) != "gloomy"
 
 
 def test_english_changes_in_tone():

@@ -8,7 +8,7 @@ from maltu.bot.replies.wording import RESTYLED, in_register, slots_of
 from maltu.files import read_table
 from tests.bot.replies.chatting import situation_of
 
-HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십겁닙립깁납]니까|십시오|시다)[.!?]$")
+HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십겁닙립깁납옵]니까|십시오|시다)[.!?]$")
 
 
 @pytest.mark.parametrize(("language", "least"), [("ko", 160), ("en", 50)])
