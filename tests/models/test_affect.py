@@ -56,6 +56,28 @@ def test_good_news_and_praise_are_positive(text):
     assert read(text).sentiment > 0.7
 
 
+@pytest.mark.parametrize("text", ["너무 슬프다 ㅠㅠ", "ㅠㅠ ㅠㅠ", "정말 슬프네요"])
+def test_sadness_about_nothing_named_is_not_praise(text):
+    assert read(text).sentiment < 0.3
+
+
+@pytest.mark.parametrize("text", ["응", "네", "안녕", "영화"])
+def test_a_lone_plain_word_is_no_verdict(text):
+    assert 0.35 < read(text).sentiment < 0.65
+
+
+@pytest.mark.parametrize(
+    ("praise", "blame"),
+    [
+        ("초반은 지루했지만 결말이 훌륭하다", "초반은 훌륭했지만 결말이 지루하다"),
+        ("두 시간이 전혀 지루하지 않았다", "두 시간이 전혀 즐겁지 않았다"),
+        ("내 점수는 10점", "내 점수는 2점"),
+    ],
+)
+def test_a_verdict_follows_word_order_negation_and_marks(praise, blame):
+    assert read(praise).sentiment > 0.5 > read(blame).sentiment
+
+
 def test_a_mood_outlasts_one_plain_message_and_fades_over_several():
     state = AffectState()
     moods = [read(text, state).mood for text in ["너무 우울해", *["지금 버스 탔어"] * 4]]

@@ -4,17 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
-from maltu.features.grams import BUCKETS, Grams, morpheme_bucket
+from maltu.features.grams import Grams, morpheme_bucket
 from maltu.files import data_file
 from maltu.language.affect_words import Feeling, feelings
 from maltu.language.types import Analysis, Language
+from maltu.models.affect.reviews import ReviewModel, phrases
 from maltu.models.archive import Archive
 from maltu.models.linear import LinearModel, softmax
 from maltu.models.reading import EMOTIONS, MOODS
@@ -27,11 +26,11 @@ _EMOTIONAL, _SENTIMENT, _REVIEW = range(_MOOD.stop, _MOOD.stop + 3)
 _LEAST_EMOTIONAL = 0.4
 _SURELY_NEUTRAL = 0.4
 _DENIAL = 2.5  # log-odds
-_REVIEW_BIAS = 2.0  # when in doubt, trust the weights that had far more text
-_LEAST_REVIEW, _MOST_REVIEW = 0.1, 0.92
-_SHORTEST_REVIEW = 2  # morphemes
-_MASK = BUCKETS - 1
-_LAST_MORPHEMES = 6
+_REVIEW_BIAS = 1.5  # when in doubt, trust the weights that had far more text
+_REVIEW_SLOPE = 1.5
+_LEAST_REVIEW = 0.1
+_LONGEST_INTERJECTION = 2  # characters
+_WORD_TAGS = ("N", "V", "XR", "SL", "SN", "IC")
 _YOU = frozenset({"너", "니", "당신", "you"})
 _ME = frozenset({"나", "내", "저", "제", "i", "me", "my"})
 _OUTBURSTS = frozenset({"insult", "swearing", "irritation", "surprise"})
@@ -59,21 +58,13 @@ def cue_buckets(feeling: Feeling) -> tuple[int, ...]:
     return tuple(morpheme_bucket(f"feeling {cue}", "@") for cue in cues)
 
 
+def cues(found: Sequence[Feeling]) -> list[int]:
+    last = [cue_buckets(feeling)[-1] for feeling in found[-1:]]
+    return sorted({bucket for feeling in found for bucket in cue_buckets(feeling)[:-1]}.union(last))
+
+
 def with_cues(grams: Grams, found: Sequence[Feeling]) -> Grams:
-    if not found:
-        return grams
-    buckets = {bucket for feeling in found for bucket in cue_buckets(feeling)[:-1]}
-    buckets.add(cue_buckets(found[-1])[-1])
-    return np.concatenate((grams, np.array(sorted(buckets), np.int32)))
-
-
-def with_phrases(grams: Grams, analysis: Analysis) -> Grams:
-    """A verdict turns on word order, so reviews also get triples, content-word pairs and the last morphemes."""
-    codes = [crc32(form.encode()) & _MASK for form in analysis.forms]
-    content = [code for code, morpheme in zip(codes, analysis.morphemes, strict=True) if morpheme[1][0] in "NVMS"]
-    buckets = {(a * 961 + b * 31 + c) & _MASK for a, b, c in zip(codes, codes[1:], codes[2:], strict=False)}
-    buckets.update([(a * 127 + b) & _MASK for a, b in pairwise(content)], codes[-_LAST_MORPHEMES:])
-    return np.concatenate((grams, np.fromiter(buckets, np.int32, len(buckets))))
+    return np.concatenate((grams, np.array(cues(found), np.int32))) if found else grams
 
 
 def _asks_about_the_listener(analysis: Analysis, found: Sequence[Feeling]) -> bool:
@@ -85,6 +76,16 @@ def _asks_about_the_listener(analysis: Analysis, found: Sequence[Feeling]) -> bo
         and not _TWO_SENTENCES.search(analysis.text)
         and _OUTBURSTS.isdisjoint(feeling.name for feeling in found)
     )
+
+
+def _could_be_a_review(analysis: Analysis, found: Sequence[Feeling]) -> bool:
+    """A lone 왜 is chat, whatever it means under a film. So is sadness about nothing named: 너무 슬프다 ㅠㅠ."""
+    if len(analysis.forms) == 1:
+        return not found and len(analysis.text) > _LONGEST_INTERJECTION
+    if found and all(feeling.emotion == "sad" for feeling in found):
+        words = sum(morpheme.tag.startswith(_WORD_TAGS) for morpheme in analysis.morphemes)
+        return words > sum(feeling.name != "tears" for feeling in found)
+    return True
 
 
 def _apply_negation(scores: list[float], found: Sequence[Feeling]) -> None:
@@ -101,16 +102,15 @@ class Scorer:
         archive = Archive.load(path)
         self.relatedness: dict[Language, list[list[float]]] = archive.manifest["relatedness"]
         self._model = cache(partial(LinearModel.from_arrays, archive.arrays))
+        self._reviews = ReviewModel.from_arrays(archive.arrays)
 
-    def _sentiment(self, scores: list[float], analysis: Analysis, grams: Grams) -> float:
+    def _sentiment(self, scores: list[float], analysis: Analysis, found: Sequence[Feeling]) -> float:
         """슬프다 is bad news in a chat and praise in a review, so each kind of text has its own weights."""
         odds = scores[_SENTIMENT]
-        if analysis.language != "ko" or len(analysis.forms) < _SHORTEST_REVIEW:
-            return sigmoid(odds)
-        if (review := sigmoid(2 * (scores[_REVIEW] + _REVIEW_BIAS))) > _LEAST_REVIEW:
-            model = self._model("reviews")
-            (as_review,) = model.scores(model.totals(with_phrases(grams, analysis)))
-            odds += _MOST_REVIEW * review * (as_review - odds)
+        if analysis.language == "ko" and _could_be_a_review(analysis, found):
+            review = sigmoid(_REVIEW_SLOPE * (scores[_REVIEW] + _REVIEW_BIAS))
+            if review > _LEAST_REVIEW:
+                odds += review * (self._reviews.log_odds(phrases(analysis, cues(found))) - odds)
         return sigmoid(odds)
 
     def __call__(self, analysis: Analysis, grams: Grams) -> Scores:
@@ -118,10 +118,9 @@ class Scorer:
         if analysis.language is None and not found:
             return Scores(None, None, 0.5)
         model = self._model(analysis.language or "ko")
-        grams = with_cues(grams, found)
-        scores = model.scores(model.totals(grams))
+        scores = model.scores(model.totals(with_cues(grams, found)))
         _apply_negation(scores, found)
-        sentiment = self._sentiment(scores, analysis, grams)
+        sentiment = self._sentiment(scores, analysis, found)
         if found and _asks_about_the_listener(analysis, found):
             return Scores(None, None, sentiment)
         emotional = sigmoid(scores[_EMOTIONAL])

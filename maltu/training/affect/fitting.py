@@ -7,14 +7,22 @@ import numpy as np
 from scipy import sparse
 
 from maltu.files import data_file, read_table
-from maltu.language.affect_words import all_feelings
+from maltu.language.affect_words import all_feelings, feelings
 from maltu.language.types import Language
-from maltu.models.affect.scores import cue_buckets, with_phrases
+from maltu.models.affect.reviews import PADDING, PHRASE_BUCKETS, ReviewModel, phrases
+from maltu.models.affect.scores import cue_buckets, cues
 from maltu.models.archive import Archive
 from maltu.models.linear import LinearModel
 from maltu.models.reading import EMOTIONS, MOODS
 from maltu.training.affect.examples import Example, in_language
-from maltu.training.affect.learners import Array, log_odds_regression, platt_svm, softmax_regression
+from maltu.training.affect.learners import (
+    Array,
+    chat_margin,
+    log_odds_regression,
+    platt_svm,
+    review_margin,
+    softmax_regression,
+)
 from maltu.training.affect.relatedness import relatedness
 from maltu.training.linear import Vocabulary, gram_matrix
 from maltu.training.word_vectors import DIMENSIONS
@@ -25,9 +33,7 @@ _BALANCE = 0.6  # 1 would give every emotion the same total weight
 _EMBEDDING = 0.7
 _CUE_EMPHASIS = 1.5
 _MIN_ROWS = {"ko": 7, "en": 40}
-_MIN_REVIEWS = 5
 _REVIEWS_TO_RECOGNISE = 30_000
-_BAYES_SHARE = 0.25
 _SIDES = np.array([[1, 0], [0.5, 0.5], [0, 1]], np.float32)  # of -, 0 and +
 
 
@@ -74,7 +80,7 @@ def fit_feeling(examples: Sequence[Example], reviews: Sequence[Example], languag
         softmax_regression(matrix, _balanced(emotions[:, :-1] * for_emotion)),
         softmax_regression(matrix, _shares((example.labels.mood for example in examples), MOODS) * for_mood),
         log_odds_regression(matrix, np.column_stack([emotions[:, -1], emotions[:, :-1].sum(axis=1)]) * for_evidence),
-        platt_svm(matrix, _sides(examples) * for_sentiment),
+        platt_svm(matrix, _sides(examples) * for_sentiment, chat_margin),
     ]
     if reviews:
         both = sparse.vstack([matrix, _matrix(vocabulary, reviews, language)], format="csr")
@@ -86,11 +92,13 @@ def fit_feeling(examples: Sequence[Example], reviews: Sequence[Example], languag
     return LinearModel(model.buckets[used], model.table[used], model.bias)
 
 
-def fit_reviews(reviews: Sequence[Example]) -> LinearModel:
-    counts = gram_matrix([with_phrases(review.grams, review.analysis) for review in reviews])
-    vocabulary = Vocabulary(_MIN_REVIEWS).fit(counts)
-    table = platt_svm(vocabulary.transform(counts), _sides(reviews), _BAYES_SHARE)
-    return vocabulary.model(table[:, :-1], table[:, -1])
+def fit_reviews(reviews: Sequence[Example]) -> ReviewModel:
+    matrix = gram_matrix([phrases(review.analysis, cues(feelings(review.analysis))) for review in reviews])
+    lengths = np.diff(matrix.indptr)
+    values = np.repeat((lengths + PADDING) ** -0.5, lengths).astype(np.float32)
+    matrix = sparse.csr_array((values, matrix.indices, matrix.indptr), shape=(len(reviews), PHRASE_BUCKETS))
+    (fitted,) = platt_svm(matrix, _sides(reviews), review_margin)
+    return ReviewModel.rounded(fitted[:-1], float(fitted[-1]))
 
 
 def fit_affect(examples: Sequence[Example], reviews: Sequence[Example], report: Callable[[str], object]) -> Archive:
@@ -102,5 +110,5 @@ def fit_affect(examples: Sequence[Example], reviews: Sequence[Example], report: 
         sample = reviews[:: 1 + len(reviews) // _REVIEWS_TO_RECOGNISE] if language == "ko" else []
         archive.arrays |= fit_feeling(own, sample, language).to_arrays(language)
     report(f"Fitting sentiment on {len(reviews):,} reviews")
-    archive.arrays |= fit_reviews(reviews).to_arrays("reviews")
+    archive.arrays |= fit_reviews(reviews).to_arrays()
     return archive

@@ -1,5 +1,6 @@
 """The linear learners. Each returns a row of coefficients per output, the intercept last."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,13 @@ from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
 Array = NDArray[Any]
+Margin = Callable[[sparse.csr_array, Array, Array], Array]
 
 _PENALTY = 0.6
 _COST = 0.4
 _PLATT_FOLDS = 3
+_FEWEST_REVIEWS = 3
+_BAYES_SHARE = 0.2
 
 
 def _emphasised(matrix: sparse.csr_array, telling: Array) -> tuple[sparse.csr_array, Array]:
@@ -60,19 +64,39 @@ def log_odds_regression(matrix: sparse.csr_array, targets: Array) -> Array:
     return np.diff(softmax_regression(matrix, targets), axis=0)
 
 
-def _margin(matrix: sparse.csr_array, positive: Array, weights: Array, bayes_share: float) -> Array:
+def _bayes_ratios(matrix: sparse.csr_array, positive: Array, weights: Array, smoothing: float) -> Array:
     present = abs(matrix.sign())
-    for_it, against = present.T @ (weights * positive) + 2, present.T @ (weights * ~positive) + 2
-    ratios = np.log(for_it / for_it.sum() * against.sum() / against)
-    scaled, factors = _emphasised(matrix, np.abs(ratios) + 0.1)
+    for_it, against = (present.T @ (weights * side) + smoothing for side in (positive, ~positive))
+    return np.asarray(np.log(for_it / for_it.sum() * against.sum() / against))
+
+
+def _svm(matrix: sparse.csr_array, positive: Array, weights: Array, telling: Array) -> Array:
+    scaled, factors = _emphasised(matrix, telling)
     svm = LinearSVC(C=_COST, tol=0.05, dual=True, random_state=0).fit(scaled, positive, sample_weight=weights)
-    slopes = svm.coef_[0] * factors
-    bayes = ratios / (np.log((len(positive) + 1) / (present.sum(axis=0) + 1)) + 1)  # undoes the IDF
-    return np.append(slopes + bayes_share * bayes * (matrix @ slopes).std() / (matrix @ bayes).std(), svm.intercept_)
+    return np.append(svm.coef_[0] * factors, svm.intercept_)
 
 
-def platt_svm(matrix: sparse.csr_array, targets: Array, bayes_share: float = 0.0) -> Array:
-    """The log-odds of the second of two classes, from a linear SVM with some naive Bayes averaged in.
+def chat_margin(matrix: sparse.csr_array, positive: Array, weights: Array) -> Array:
+    return _svm(matrix, positive, weights, np.abs(_bayes_ratios(matrix, positive, weights, 2)) + 0.1)
+
+
+def review_margin(matrix: sparse.csr_array, positive: Array, weights: Array) -> Array:
+    """An SVM with some naive Bayes averaged in. It weighs rare columns up itself, as `matrix` has no IDF."""
+    rows = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    kept = np.flatnonzero(rows >= _FEWEST_REVIEWS)
+    known = matrix[:, kept]
+    ratios = _bayes_ratios(known, positive, weights, 0.7)
+    rarity = (np.log(len(positive) / rows[kept]) + 1) ** 0.75
+    rarity /= np.average(rarity, weights=rows[kept])
+    fitted = _svm(known, positive, weights, 1.5 * rarity**2 * (np.abs(ratios) + 0.1) ** 1.2)
+    fitted[:-1] += _BAYES_SHARE * ratios * (known @ fitted[:-1]).std() / (known @ ratios).std()
+    margin = np.zeros(len(rows) + 1)
+    margin[np.append(kept, -1)] = fitted
+    return margin
+
+
+def platt_svm(matrix: sparse.csr_array, targets: Array, fit_margin: Margin) -> Array:
+    """The log-odds of the second of two classes, from a linear SVM.
 
     A row with weight in both classes is learned on both sides, which draws its probability to a half.
     """
@@ -80,9 +104,9 @@ def platt_svm(matrix: sparse.csr_array, targets: Array, bayes_share: float = 0.0
     matrix, positive, weights = matrix[rows], side == 1, targets[rows, side]
     held_out = np.zeros(len(rows))
     for seen, unseen in GroupKFold(_PLATT_FOLDS).split(rows, groups=rows):
-        margin = _margin(matrix[seen], positive[seen], weights[seen], bayes_share)
+        margin = fit_margin(matrix[seen], positive[seen], weights[seen])
         held_out[unseen] = matrix[unseen] @ margin[:-1] + margin[-1]
     platt = LogisticRegression().fit(held_out[:, None], positive, sample_weight=weights)
-    calibrated = platt.coef_ * _margin(matrix, positive, weights, bayes_share)
+    calibrated = platt.coef_ * fit_margin(matrix, positive, weights)
     calibrated[:, -1] += platt.intercept_
     return np.asarray(calibrated)
