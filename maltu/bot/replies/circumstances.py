@@ -10,7 +10,7 @@ from maltu.language.affect_words import polarity_counts
 
 _DAY_PARTS = ["late"] * 5 + ["morning"] * 6 + ["noon"] * 3 + ["afternoon"] * 3 + ["evening"] * 4 + ["night"] * 3
 _BRIEF, _SMALL = 3, 7  # words
-_LONGEST_FORMULA = 48  # characters
+_LONGEST_FORMULA = 80  # characters
 _OPENING_TURNS = 4
 _CLEARLY_NEGATIVE, _CLEARLY_POSITIVE = 0.15, 0.85
 _LEANS_NEGATIVE = 0.25
@@ -45,7 +45,7 @@ def _feeling(observation: Observation) -> list[str]:
 
 def _formula(text: str, script: Script) -> str | None:
     """Set phrases are known by their letters, which the analyser often splits wrongly, after any term of address."""
-    first, _, rest = text.lower().partition(" ")
+    first, _, rest = text.partition(" ")
     if rest and first.rstrip(",.!~") in script.words["addresses"]:
         text = rest
     match = script.formulas.fullmatch(_NOT_WORDS.sub("", text))
@@ -80,7 +80,7 @@ def circumstances(state: TalkState, observation: Observation, script: Script, *,
     }
     if observation.analysis.language is None or len(text) <= _BRIEF * 2:
         traits.update(trait for trait, signs in _SIGNS.items() if signs.search(text))
-    if len(text) <= _LONGEST_FORMULA and (formula := _formula(text, script)):
+    if spaces < _SMALL and (formula := _formula(text[:_LONGEST_FORMULA].lower(), script)):
         traits.add(formula)
     traits.update(compress(flags, flags.values()))
     return traits

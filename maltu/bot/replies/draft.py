@@ -14,7 +14,7 @@ from maltu.language.korean.hangul import with_particle
 REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
-_ECHO_TURNS = 3  # a clause is said back at most once in so many
+_ECHO_TURNS = 2  # a clause is said back at most once in so many
 _AS_AN_AI = re.compile(r"AI(?:라서|라|인) |(?:As|Being) an AI, ")
 _CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided"})
 _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
@@ -26,6 +26,8 @@ _ANSWERS = frozenset({"like", "recommend", "limit", "advice"})  # asked for, so 
 def _is_the_point(traits: set[str]) -> bool:
     """Whether the topic is what the user is talking about, and so worth more words."""
     if not traits.isdisjoint(("like", "want", "question", "fragment", "told:job", "told:home", "told:pet")):
+        return True
+    if {"pleasure", "item"} <= traits and traits.isdisjoint(("downbeat", "tears")):
         return True
     return "exact" in traits and traits.isdisjoint(("can", "downbeat")) and not traits.isdisjoint(("direct", "small"))
 
@@ -134,9 +136,8 @@ class Draft:
         for source in self._sources(name) if name in self.script.topic_fields else ():
             lines = source.get(name, [])
             if name in ("remark", "ask") and not any(word in text for text in (*self.parts, *before)):
-                lines = [
-                    line for line in lines if word in line.text or "{x}" in line.text
-                ]  # or nobody could tell what it is about
+                # Or nobody could tell what it is about.
+                lines = [line for line in lines if word in line.text or "{x}" in line.text]
             if lines and (text := self._choose(lines, again=again)):
                 return text
         common = self.script.common.get(name)
@@ -156,8 +157,8 @@ class Draft:
     def _sources(self, name: str) -> list[Lines]:
         topic = self.sentence.topic
         if name in ("react", "probe"):
-            own = self.script.predicates.get(self.sentence.verb)
-            return [own] if own and self.sentence.traits.isdisjoint(_NOT_SO) else []
+            lines = self.script.predicates.get(self.sentence.verb)
+            return [lines] if lines and self.sentence.traits.isdisjoint(_NOT_SO) else []
         if name == "follow":
             return self._thread()
         if topic is None and name in _ANSWERS and not self.sentence.thing:

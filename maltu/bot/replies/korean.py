@@ -132,7 +132,7 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         return (
             "you" in traits
             or "favour" in traits
-            or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith("."))
+            or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith((".", "!")))
         )
     asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
     return "you" in traits and "me" not in traits and ending in ("어", "어요") and asks_about

@@ -16,6 +16,7 @@ _NOTHING = Morpheme("", "SF", 0, 0)
 _SUBJECT_MARKS = frozenset({"이", "가", "은", "는", "ᆫ", "께서"})
 # A noun before one of these is background: 한국의 작가, 커피보다.
 _BACKGROUND = frozenset({"의", "보다", "처럼", "같", "대신", "외", "마다", "부터", "에서", "적"})
+_AVERSE = frozenset({"싫", "싫어하", "별로", "빼", "말고", "질색"})
 _SET_ASIDE = frozenset({"말", "말고", "빼"})
 _BETWEEN_OBJECT_AND_VERB = frozenset({"JKO", "JKS", "JX", "MAG", "VCP", "XSN"})
 
@@ -95,7 +96,7 @@ def _read_topic(analysis: Analysis, sentence: Sentence, phrases: list[_Phrase], 
         sentence.set_topic(topic, word, central=central and (personal or topic.kind in script.words["pleasures"]))
         return
     for form, tag, _, _ in analysis.morphemes[sentence.main_clause : sentence.end]:
-        if tag[:2] == "VV" and (implied := script.topics.get(f"{form}기")):
+        if tag[:2] == "VV" and "subject" not in sentence.traits and (implied := script.topics.get(f"{form}기")):
             sentence.set_topic(implied, f"{form}기")
 
 
@@ -144,5 +145,5 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
     if direct:
         sentence.traits.add("direct")
     _read_topic(analysis, sentence, phrases, script)
-    if sentence.topic and sentence.topic.kind in script.words["pleasures"]:
+    if sentence.topic and sentence.topic.kind in script.words["pleasures"] and _AVERSE.isdisjoint(forms):
         sentence.traits.add("pleasure")

@@ -70,7 +70,9 @@ def respond(draft: Draft, sentences: list[Sentence]) -> Situation | None:
     observation = draft.observation
     if observation.wish:
         draft.say_common("wish", again=True)
-        if len(sentences) == 1 or "small" in draft.sentence.traits:
+        traits = draft.sentence.traits
+        goes_on = "question" in traits and not traits.isdisjoint(("either", "topic"))
+        if not goes_on and (len(sentences) == 1 or "small" in traits):
             return None
     found = matches(observation.analysis, sentences, draft.script)
     first = next(found)

@@ -36,10 +36,9 @@ class Condition(NamedTuple):
     either: tuple[frozenset[str], ...]
 
     def holds(self, traits: set[str]) -> bool:
+        required, excluded, either = self
         return (
-            self.required <= traits
-            and self.excluded.isdisjoint(traits)
-            and not (self.either and any(map(traits.isdisjoint, self.either)))
+            required <= traits and excluded.isdisjoint(traits) and not (either and any(map(traits.isdisjoint, either)))
         )
 
 
@@ -110,7 +109,7 @@ class Script:
         self._formulas: list[str] = []
         patterns = list(self._read_situations())
         self.frame_traits = {file: set(frames) for file, frames in self.frames.items()}
-        self.formulas = re.compile("|".join(self._formulas), re.IGNORECASE)  # each in a group named for its situation
+        self.formulas = re.compile("|".join(self._formulas))  # each in a group named for its situation
         # Apart, so that a statement is never searched for the words of a question.
         self.question_patterns = Patterns([entry for entry in patterns if self._needs_question(entry[1])])
         self.patterns = Patterns([entry for entry in patterns if not self._needs_question(entry[1])])
