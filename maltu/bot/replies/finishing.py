@@ -86,7 +86,9 @@ def _make_new(draft: Draft, tone: str) -> None:
     """Add to a reply that has been sent before, until it is one that has not."""
     sent, base = draft.state.replies, draft.parts
     filler = "staying" if tone in ("sad", "serious") or draft.asks else "new_topic"
-    if "question" in draft.sentence.traits and checksum(draft.text) in sent and draft.say_common("same_answer"):
+    if checksum(draft.text) not in sent:
+        return
+    if "question" in draft.sentence.traits and draft.say_common("same_answer"):
         base.insert(0, base.pop())
     for attempt in range(REMEMBERED_REPLIES):
         if checksum(draft.text) not in sent:

@@ -77,15 +77,16 @@ def _is_final(morphemes: list[Morpheme], position: int) -> bool:
 
 
 def _spans(morphemes: list[Morpheme]) -> list[tuple[int, int]]:
-    spans, start, marked, has_words = [], 0, False, False
+    spans, start, marked, has_words, before = [], 0, False, False, ""
     for position, (_, tag, _, _) in enumerate(morphemes):
+        follows_ending, before = before in "EJ", tag[0]
         if tag in _MARKS:
             marked = has_words and (tag != "SW" or marked or morphemes[position - 1].tag[0] in "EIJ")
             continue
         if tag == "SP" and position and morphemes[position - 1].form in _FINAL_BEFORE_A_COMMA:
             marked = True
             continue
-        if marked or (has_words and morphemes[position - 1].tag[0] in "EJ" and _is_final(morphemes, position)):
+        if marked or (has_words and follows_ending and _is_final(morphemes, position)):
             spans.append((start, position))
             start = position
         marked, has_words = False, True
@@ -166,7 +167,10 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     if presumes and "me" not in traits and not has_subject and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
     hollow = script.words["hollow"]
-    if not any(m.tag in _CONTENT and m.form not in hollow for m in morphemes[start:end]):
+    for form, tag, _, _ in morphemes[start:end]:
+        if tag in _CONTENT and form not in hollow:
+            break
+    else:
         traits.add("hollow")
     if _TEARS.search(text):
         traits.add("tears")

@@ -37,19 +37,20 @@ class Patterns:
     def __init__(self, patterns: list[tuple[str, int]]) -> None:
         parsed = [(text, rank, _steps(text)) for text, rank in patterns]
         uses = Counter(form for *_, steps in parsed for step in steps for form in step)
-        self._by_form: dict[str, list[tuple[str, int, list[frozenset[str]]]]] = {}
+        self._by_form: dict[str, list[tuple[frozenset[str], list[frozenset[str]], tuple[int, str]]]] = {}
         for text, rank, steps in parsed:
             steps.sort(key=lambda step: max(map(uses.__getitem__, step)))
             for form in steps[0]:
-                self._by_form.setdefault(form, []).append((text, rank, steps[1:]))
+                self._by_form.setdefault(form, []).append((steps[:2][-1], steps[2:], (rank, text)))
 
     def find(self, analysis: Analysis) -> list[Hit[Cue]]:
         forms = set(analysis.forms)
+        absent = forms.isdisjoint
         candidates = {
-            (rank, text)
+            pattern
             for form in self._by_form.keys() & forms
-            for text, rank, others in self._by_form[form]
-            if not (others and any(map(forms.isdisjoint, others)))
+            for second, others, pattern in self._by_form[form]
+            if not absent(second) and not (others and any(map(absent, others)))
         }
         hits = [hit for rank, text in candidates for hit in _lexicon((text,), rank).find(analysis)]
         return sorted(hits, key=lambda hit: (hit.start, hit.end, hit.value))

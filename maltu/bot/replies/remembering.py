@@ -34,6 +34,7 @@ _AGE = re.compile(
     r"(?:^|\s)(?:나는|난|나|저는|전|저|나이는) (?:올해 |이제 |지금 )?(\d{1,2}) ?(?:살|세)(?:이[야에다]|입|임|\W*$)"
     r"|(?i:\bi(?:['’]?m| am)) (\d{1,2})(?: years? old|\W*$)"
 )
+_DIGIT = re.compile(r"\d")
 _KOREAN_START = r"^(?:(?:나는|난|나|저는|전|저) )?(?:지금 |요즘 )?"
 # For jobs and places that the topic table lacks.
 _SPELLED_OUT = {
@@ -119,7 +120,7 @@ def _note(memory: Memory, sentence: Sentence, forms: list[str], script: Script, 
     if name := _name(sentence, script):
         memory.name = name
         return "name"
-    if match := _AGE.search(sentence.text):
+    if _DIGIT.search(sentence.text) and (match := _AGE.search(sentence.text)):
         memory.age = int(match[1] or match[2])
         return "age"
     if "like" in traits or "dislike" in traits:

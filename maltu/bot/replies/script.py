@@ -108,7 +108,7 @@ class Script:
         self.frames: dict[str, dict[str, list[int]]] = {file: {} for file in SITUATION_FILES}
         self._formulas: list[str] = []
         patterns = list(self._read_situations())
-        self.frame_traits = {file: set(frames) for file, frames in self.frames.items()}
+        self.frame_traits = {file: frozenset(frames) for file, frames in self.frames.items()}
         self.formulas = re.compile("|".join(self._formulas))  # each in a group named for its situation
         # Apart, so that a statement is never searched for the words of a question.
         self.question_patterns = Patterns([entry for entry in patterns if self._needs_question(entry[1])])

@@ -1,6 +1,7 @@
 """Which situations a message shows."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -157,6 +158,13 @@ def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     )
 
 
+@lru_cache(maxsize=4096)
+def _frames(script: Script, file: str, traits: frozenset[str], place: int) -> list[tuple[int, int, int, bool]]:
+    """The situations without words that a sentence with these traits might show."""
+    ranks = sorted({rank for trait in traits for rank in script.frames[file][trait]})
+    return [(place if file == "statements" else 0, rank, place, False) for rank in ranks]
+
+
 def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:
     """Best first. Situations go by their order in the script, except that a plain statement goes by its sentence."""
     hits = script.patterns.find(analysis)
@@ -178,9 +186,9 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
     for file, frames in script.frames.items():
         found = worded.get(file, [])
         for place, sentence in enumerate(sentences if frames else ()):
-            turn = place if file == "statements" else 0
-            for trait in sentence.traits & script.frame_traits[file]:
-                found += [(turn, rank, place, False) for rank in frames[trait]]
-        for _, rank, place, by_words in sorted(set(found)):
+            if needed := script.frame_traits[file].intersection(sentence.traits):
+                found += _frames(script, file, needed, place)
+        found.sort()
+        for _, rank, place, by_words in found:
             if by_words or situations[rank].condition.holds(sentences[place].traits):
                 yield Match(situations[rank], sentences[place], by_words)
