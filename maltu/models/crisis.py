@@ -12,6 +12,9 @@ from maltu.models.linear import LinearModel
 PATH = data_file(__file__, "crisis.zip")
 NAME = "crisis"
 
+# Signs are mostly short, and a long message gathers score by chance, so the bar rises with each morpheme.
+_LOWEST_BAR, _HIGHEST_BAR, _BAR_STEP, _SHORT_MORPHEMES = -0.1, 0.15, 0.05, 10
+
 
 @cache
 def _model() -> LinearModel:
@@ -25,4 +28,8 @@ def crisis_of(analysis: Analysis, grams: Grams | None = None) -> Crisis | None:
     if analysis.language is None:
         return None
     model = _model()
-    return "possible" if model.scores(model.totals(hashed_grams(analysis) if grams is None else grams))[0] > 0 else None
+    (score,) = model.scores(model.totals(hashed_grams(analysis) if grams is None else grams))
+    if score <= _LOWEST_BAR:
+        return None
+    bar = min(_LOWEST_BAR + _BAR_STEP * (len(analysis.forms) - _SHORT_MORPHEMES), _HIGHEST_BAR)
+    return "possible" if score > bar else None
