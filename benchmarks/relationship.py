@@ -102,7 +102,7 @@ def changes() -> None:
     chats = read_corpus()
     with tempfile.TemporaryDirectory() as folder:
         kept = [chat for number, chat in enumerate(chats) if number % 5]
-        train(build_dataset(kept, lambda messages: extract(messages, int)), None, 0).save(Path(folder, "model"))
+        train(build_dataset(kept, lambda messages: extract(messages, int)), None, 0).bundle.save(Path(folder, "model"))
         engine = Engine(Settings(model=Path(folder, "model")))
     speakers = []
     for chat in chats[::5]:

@@ -38,16 +38,11 @@ def train(
     own = own_dataset(folder, settings, max_messages, seed) if folder else corpus_dataset(settings)
     corpus = corpus_dataset(settings) if folder and not own_only else None
     with errors.status("Fitting"):
-        retraining.train(own, corpus, seed).save(out)
+        trained = retraining.train(own, corpus, seed)
+    trained.bundle.save(out)
     print(f"Wrote {out} from {len(own.sessions):,} sessions. Try it with: maltu chat --model {out}")
-    if folder is None:
+    if not (folder and (comparison := retraining.compare_with_default(trained, own))):
         return
-
-    with errors.status("Comparing with the default model"):
-        comparison = retraining.compare_with_default(own, corpus, seed)
-    if comparison is None:
-        print("There are too few chats to hold any out, so it was not compared with the default model.")
-        return
-    print(f"On {comparison.sessions:,} sessions of {comparison.chats:,} chats, held out from a second fit:")
+    print(f"On {comparison.sessions:,} sessions of {comparison.chats:,} chats, each partner held out in turn:")
     for name, score in ("new", comparison.new), ("default", comparison.default):
         print(f"  {name:8} accuracy {score.accuracy:.3f}  macro-F1 {score.macro_f1:.3f}")

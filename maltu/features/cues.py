@@ -28,6 +28,7 @@ _STYLE = re.compile(
     r"(?:(?P<laughter>[ㅋㅎ]+|\b(?:lol|lmao|haha)|[😂🤣])|(?P<tears>[ㅠㅜ]+|[😭😢])|(?P<hearts>[♥♡❤💕💖💗💓💞😘😍🥰]|<3)"
     r"|(?P<initials>[ㄱ-ㅊㅌㅍ]{2,})|(?P<question>\?))"
 )
+_NAME_TAGS = ("NNP", "SL")
 _AFTER_A_NAME = {"아": "name_plain", "야": "name_plain", "씨": "name_polite", "님": "name_polite"}
 
 
@@ -52,6 +53,6 @@ def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) ->
         cues.add("english")
     elif not _AFTER_A_NAME.keys().isdisjoint(analysis.forms):
         for name, following in zip(analysis.morphemes, analysis.forms[1:], strict=False):
-            if name.tag == "NNP" and following in _AFTER_A_NAME:
+            if name.tag in _NAME_TAGS and following in _AFTER_A_NAME:
                 cues.add(_AFTER_A_NAME[following])
     return cues

@@ -9,9 +9,11 @@ from scipy.special import log_softmax
 
 Array = NDArray[Any]
 
+_LEAST_SCALE = 0.02  # scores that predict nothing still break the tie between the classes
+
 
 def fit_scales(parts: list[Array], truth: Array, weights: Array, base: Array | float = 0.0) -> list[float]:
-    """The non-negative factor for each of `parts` under which `base` plus their sum best predicts `truth`."""
+    """The positive factor for each of `parts` under which `base` plus their sum best predicts `truth`."""
     stacked = np.stack(parts).astype(np.float64)
     shares = weights / weights.sum()
     rows = np.arange(len(truth))
@@ -24,5 +26,5 @@ def fit_scales(parts: list[Array], truth: Array, weights: Array, base: Array | f
         value = -shares @ logs[rows, truth] + 1e-3 * scales @ scales
         return value, np.tensordot(stacked, errors * shares[:, None]) + 2e-3 * scales
 
-    scales: list[float] = minimize(loss, np.ones(len(parts)), jac=True, bounds=[(0, None)] * len(parts)).x.tolist()
+    scales: list[float] = minimize(loss, np.ones(len(parts)), jac=True, bounds=[(_LEAST_SCALE, None)] * len(parts)).x.tolist()
     return scales

@@ -25,7 +25,7 @@ Array = NDArray[Any]
 _INNER_FOLDS = 5
 _TREES = 100
 _ROWS_PER_TREE = 6000
-_LEAVES = 200
+_LEAVES = 100
 _ABSENT = -6.0  # the offset of a class that the training data lacks
 _RARE = 0.002  # of messages; keeps a cue that was seen twice from looking decisive
 _LEXICAL_COLUMNS = [COLUMNS.index(name) for name in LEXICAL]
@@ -43,10 +43,11 @@ def evidence(dataset: Dataset, spans: pd.DataFrame, totals: Array, bias: list[fl
         dataset.means(spans),
         dataset.context[spans["end"] - 1],
         span_scores(dataset, spans, totals, bias),
-        spans["partner_male"],
-        spans["end"] - spans["start"],
     )
-    rows = map(evidence_row, *(column.tolist() for column in columns))
+    lengths = (spans["end"] - spans["start"]).tolist()
+    rows = map(
+        evidence_row, *(map(np.ndarray.tolist, part) for part in columns), spans["partner_male"].tolist(), lengths
+    )
     return np.fromiter(rows, (np.float32, len(COLUMNS)), len(spans))
 
 
@@ -65,6 +66,7 @@ class Fitted:
     forest: RandomForestClassifier
     calibration: Calibration
     lifts: dict[str, list[float]]
+    held_out: Array  # the log-odds after each training message, from the parts that were fitted without its group
 
     def log_odds(self, dataset: Dataset, spans: pd.DataFrame) -> Array:
         """`Bundle.log_odds` for every span."""
@@ -72,6 +74,10 @@ class Fitted:
         forest, lexical, offsets = self.calibration
         votes, scores = _weighted(rows, _log_votes(self.forest, rows))
         return np.asarray(forest * votes + lexical * scores + offsets)
+
+    def held_out_log_odds(self, _: Dataset, spans: pd.DataFrame) -> Array:
+        """`log_odds` for spans of the training data, cross-validated."""
+        return np.asarray(self.held_out[spans["end"] - 1])
 
     def bundle(self, about: dict[str, Any]) -> Bundle:
         from skl2onnx import to_onnx
@@ -152,9 +158,12 @@ def fit_forest(
     forest.n_estimators = len(forest.estimators_)
 
     offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
-    scales = fit_scales(_weighted(rows, votes), truth, weights, np.array(offsets))
+    weighted = _weighted(rows, votes)
+    scales = fit_scales(weighted, truth, weights, np.array(offsets))
+    held_out = np.zeros((len(dataset.counts), len(RELATIONSHIPS)))
+    held_out[spans["end"] - 1] = np.tensordot(scales, weighted, 1) + offsets
     calibration = Calibration(scales[0], scales[1], offsets)
-    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights))
+    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights), held_out)
 
 
 def fit(dataset: Dataset, seed: int = 0) -> Fitted:

@@ -14,16 +14,16 @@ from maltu.features.message import CUE_BUCKETS
 from maltu.models.evidence import AGE, GENDER, RELATIONSHIP
 from maltu.models.linear import LinearModel
 from maltu.training.calibration import fit_scales
-from maltu.training.dataset import UNKNOWN, Dataset
+from maltu.training.dataset import UNKNOWN, Dataset, cut
 from maltu.training.linear import Vocabulary
 
 Array = NDArray[Any]
 
 _TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
-_RIDGE_PENALTY = 1.0
-_EMBEDDING = 0.7
+_RIDGE_PENALTY = 2.5
+_TOLERANCE = 0.1  # a closer fit takes twice as long and scores the same
 # The cues were chosen by meaning, so they carry over to other people's chats better than n-grams do.
-_CUE_EMPHASIS = dict.fromkeys(CUE_BUCKETS.values(), 4.0)
+_CUE_EMPHASIS = dict.fromkeys(CUE_BUCKETS.values(), 2.5)
 
 
 class Lexical(NamedTuple):
@@ -54,14 +54,14 @@ def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool
     return np.asarray(np.bincount((membership @ counts).indices, minlength=BUCKETS) > 1)
 
 
-def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame) -> Array:
+def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame, train: Array) -> Array:
     """Ridge regression on centred one-hot labels: unlike a classifier, it takes a missing class in its stride."""
     coefficients = np.zeros((AGE.stop, matrix.shape[1]), np.float32)
     for name, part in _TARGETS.items():
-        if (known := spans[name].to_numpy() != UNKNOWN).any():
-            weights = balanced_weights(spans[known])
+        if (known := train & (spans[name].to_numpy() != UNKNOWN)).any():
+            weights = balanced_weights(spans[known]).astype(np.float32)
             one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name][known]]
-            ridge = Ridge(alpha=_RIDGE_PENALTY, fit_intercept=False, solver="sparse_cg", tol=0.01)
+            ridge = Ridge(alpha=_RIDGE_PENALTY, fit_intercept=False, solver="sparse_cg", tol=_TOLERANCE, copy_X=False)
             ridge.fit(matrix[known], one_hot - np.average(one_hot, axis=0, weights=weights), sample_weight=weights)
             coefficients[part] = ridge.coef_
     return coefficients
@@ -83,20 +83,23 @@ def _calibration(spans: pd.DataFrame, scores: Array) -> tuple[Array, Array]:
 
 
 def fit_lexical(dataset: Dataset, stretches: pd.DataFrame) -> Lexical:
-    """Fit once per value of the `fold` column without that fold's rows; the model is the mean of those fits."""
-    counts = dataset.selector(stretches) @ dataset.grams
-    allowed = _in_several_chats(counts, stretches["chat"].to_numpy())
-    vocabulary = Vocabulary(embedding=_EMBEDDING, emphasis=_CUE_EMPHASIS).fit(counts, allowed)
+    """Fit once per value of the `fold` column without that fold's rows; the model is the mean of those fits.
+
+    Each message is a row. Given whole stretches, the fit leans on one telling word in each and learns little of the
+    style, which is what carries over to real people.
+    """
+    messages = cut(stretches, 1)
+    positions = messages["start"].to_numpy()
+    counts = dataset.grams[positions]
+    allowed = _in_several_chats(counts, messages["chat"].to_numpy())
+    vocabulary = Vocabulary(emphasis=_CUE_EMPHASIS).fit(counts, allowed)
     matrix = vocabulary.transform(counts)
-    folds = [(stretches["fold"] == fold).to_numpy() for fold in np.unique(stretches["fold"])]
-    fits = Parallel(n_jobs=-1, prefer="threads")(
-        delayed(_coefficients)(matrix[~held], stretches[~held]) for held in folds
-    )
+    folds = [(messages["fold"] == fold).to_numpy() for fold in np.unique(messages["fold"])]
+    fits = Parallel(n_jobs=-1, prefer="threads")(delayed(_coefficients)(matrix, messages, ~held) for held in folds)
 
     totals = np.zeros((len(dataset.counts), AGE.stop + 1), np.float32)
     for held, coefficients in zip(folds, fits, strict=True):
-        messages = dataset.selector(stretches[held]).indices
-        totals[messages] = message_totals(vocabulary.model(coefficients, np.zeros(AGE.stop)), dataset.grams[messages])
+        totals[positions[held]] = message_totals(vocabulary.model(coefficients, np.zeros(AGE.stop)), counts[held])
     scales, bias = _calibration(stretches, span_scores(dataset, stretches, totals))
     totals[:, :-1] *= scales
     return Lexical(vocabulary.model(np.mean(fits, axis=0) * scales[:, None], bias), totals)

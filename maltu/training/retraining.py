@@ -3,18 +3,19 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from maltu.models.bundle import Bundle
 from maltu.training.dataset import Dataset
-from maltu.training.fitting import can_fit, fit
-from maltu.training.folds import grouped_folds
-from maltu.training.scoring import Score, log_odds_of, score, session_guesses
+from maltu.training.fitting import fit
+from maltu.training.scoring import LogOdds, Score, log_odds_of, score, session_guesses
 
 # Own chats against the whole corpus: each chat adds this share of its weight, up to a limit that keeps it in play.
 _WEIGHT_PER_CHAT = 0.15
 _MOST_WEIGHT = 3.0
-_HELD_OUT_PARTS = 5
+
+
+class Trained(NamedTuple):
+    bundle: Bundle
+    held_out: LogOdds
 
 
 class Comparison(NamedTuple):
@@ -29,22 +30,22 @@ def _mixed(own: Dataset, corpus: Dataset | None) -> Dataset:
         return own
     share = min(_MOST_WEIGHT, _WEIGHT_PER_CHAT * own.sessions["chat"].nunique())
     weighted = own.sessions.assign(weight=share * len(corpus.sessions) / len(own.sessions))
-    return corpus.joined(replace(own, sessions=weighted))
+    return replace(own, sessions=weighted).joined(corpus)  # own messages keep their positions
 
 
-def train(own: Dataset, corpus: Dataset | None, seed: int) -> Bundle:
+def train(own: Dataset, corpus: Dataset | None, seed: int) -> Trained:
     dataset = _mixed(own, corpus)
+    fitted = fit(dataset, seed)
     about = {"chats": dataset.sessions["chat"].nunique(), "sessions": len(dataset.sessions), "seed": seed}
-    return fit(dataset, seed).bundle(about)
+    return Trained(fitted.bundle(about), fitted.held_out_log_odds)
 
 
-def compare_with_default(own: Dataset, corpus: Dataset | None, seed: int) -> Comparison | None:
-    """Train again without a fifth of the partners and score both models on them; None with too few to spare."""
-    held = grouped_folds(own.sessions, _HELD_OUT_PARTS, seed) == 0
-    rest, test = own.only(np.flatnonzero(~held)), own.only(np.flatnonzero(held)).with_relationship()
-    if held.all() or test.sessions.empty or not can_fit(mixed := _mixed(rest, corpus)):
+def compare_with_default(trained: Trained, own: Dataset) -> Comparison | None:
+    """Both models on one's own sessions, each partner held out in turn; None if no session has a relationship."""
+    test = own.with_relationship()
+    if test.sessions.empty:
         return None
     truth = test.sessions["relationship"].to_numpy()
-    models = fit(mixed, seed).log_odds, log_odds_of(Bundle.load())
+    models = trained.held_out, log_odds_of(Bundle.load())
     new, default = (score(truth, session_guesses(model, test)) for model in models)
     return Comparison(test.sessions["chat"].nunique(), len(truth), new, default)

@@ -14,7 +14,7 @@ from maltu.language.analysis import analyse
 from maltu.models.bundle import Bundle
 from maltu.models.reading import RELATIONSHIPS
 from maltu.settings import Settings
-from maltu.training import extraction
+from maltu.training import extraction, retraining
 from maltu.training.chats import Chat, Label
 from maltu.training.dataset import build_dataset
 from maltu.training.evaluation import protocol
@@ -106,15 +106,19 @@ def test_past_the_limit_every_speaker_gives_an_equal_sample():
 
 
 def test_speakers_with_only_a_gender_teach_the_profile(tmp_path):
-    from maltu.training.retraining import train as fit
-
     chats = [chat(n, name, HABITS[name]) for n, name in enumerate(RELATIONSHIPS * 2)]
     for number in range(10, 30):
         gender, habit = [("female", "단풍"), ("male", "바위")][number % 2]
         chats.append(one := chat(number, None, habit))
         one.labels = dict.fromkeys(one.labels, Label(None, gender))
-    fit(dataset_of(chats), None, 0).save(tmp_path / "my.maltu")
+    retraining.train(dataset_of(chats), None, 0).bundle.save(tmp_path / "my.maltu")
     assert Engine(Settings(model=tmp_path / "my.maltu")).read(1, "이따 봐 바위").profile.gender["male"] > 0.75
+
+
+def test_the_comparison_after_training_is_not_fooled_by_meaningless_labels():
+    labels = random.Random(1).sample(RELATIONSHIPS * 4, 20)
+    dataset = dataset_of([chat(n, name, "~ " * n) for n, name in enumerate(labels)])
+    assert retraining.compare_with_default(retraining.train(dataset, None, 0), dataset).new.accuracy < 0.4
 
 
 def test_grouped_folds_expose_what_random_folds_hide():
