@@ -1,10 +1,12 @@
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from maltu import MaltuError
+from maltu import Engine, MaltuError
 from maltu.models.bundle import DEFAULT_BUNDLE, Bundle
+from maltu.settings import Settings
 
 
 def altered(path, name, change):
@@ -33,6 +35,11 @@ def test_a_bundle_is_a_manifest_a_graph_and_arrays(tmp_path):
 def test_a_bad_bundle_is_named_with_the_cause(tmp_path, member, change, cause):
     with pytest.raises(MaltuError, match=f"bad.maltu.*{cause}"):
         Bundle.load(altered(tmp_path / "bad.maltu", member, change))
+
+
+def test_a_bundle_of_format_1_still_knows_what_it_learned():
+    engine = Engine(Settings(model=Path(__file__).with_name("data") / "format_1.maltu"))
+    assert [engine.read(1, f"{text} 버섯") for text in ("이따 봐", "잠깐만")][-1].label == "lover"
 
 
 def test_a_missing_bundle_is_named(tmp_path):
