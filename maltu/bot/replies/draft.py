@@ -14,9 +14,9 @@ from maltu.language.korean.hangul import with_particle
 REMEMBERED_LINES = 100
 
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
-_ECHO_TURNS = 2  # a clause is said back at most once in so many
-_AS_AN_AI = re.compile(r"AI(?:라서|라|인) |(?:As|Being) an AI, ")
-_CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided"})
+_MOST_ECHOES_IN_A_ROW = 2
+_AS_AN_AI = re.compile(r"(?:^|(?<=[저나]는 )|(?<=[,.!] ))AI(?:라서|라|인) |(?:As|Being) an AI, ")
+_CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided", "whether"})
 _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
 _NOT_SO = frozenset({"negated", "forbidding", "supposing", "guess", "want", "hope", "coarse", "sweeping"})
 _NO_SMALL_TALK = frozenset({"negated", "lacks", "dislike", "gloomy", "tears", "downbeat", "other"})
@@ -43,6 +43,7 @@ class Draft:
         self.parts: list[str] = []
         self.question = 0
         self.values: dict[str, str] = {}  # slots that the composer sets
+        self._before: list[str] = []  # the earlier sentences of the lines that are being worded
         self._seed = checksum(f"{state.turns} {observation.analysis.text[:40]} {len(state.said)}")
 
     def roll(self, sides: int) -> int:
@@ -99,16 +100,19 @@ class Draft:
 
     def _word(self, line: Line) -> str | None:
         if line.text[0] == "<" and " " not in line.text:
-            return self._refer(line.text[1:-1], [])
+            return self._refer(line.text[1:-1])
         values = {}
         for slot in slots_of(line.text):
             values[slot] = self._value(slot)
             if not values[slot]:
                 return None
         words: list[str] = []
+        outer = self._before
         for wording in in_register(line.text, self.register, self.script.language):
             sentence = self._disclose(wording) if "AI" in wording else wording
-            text = self._refer(sentence[1:-1], words) if sentence[0] == "<" else fill(sentence, values.get)
+            self._before = outer + words
+            text = self._refer(sentence[1:-1]) if sentence[0] == "<" else fill(sentence, values.get)
+            self._before = outer
             if text is None:
                 return None
             if text:
@@ -117,7 +121,7 @@ class Draft:
         if line.text[0] != "<" and not line.text.startswith("{echo}"):
             keep(self.state.said, line.key, REMEMBERED_LINES)
         if "echo" in values or "agreed" in values:
-            self.state.echo_turn = self.state.turns
+            keep(self.state.echo_turns, self.state.turns, _MOST_ECHOES_IN_A_ROW)
         if line.text.endswith("?"):
             self.question = line.key
         return " ".join(words)
@@ -129,15 +133,18 @@ class Draft:
         self.state.disclosure_turn = self.state.turns
         return sentence
 
-    def _refer(self, name: str, before: list[str]) -> str | None:
+    def _refer(self, name: str) -> str | None:
         """`<name>` is a line of the topic, of its kind or of the common ones; `<name?>` may be left out."""
         optional, name = name.endswith("?"), name.rstrip("?")
         again, word = name in _ANSWERS and not optional, self.sentence.topic_word
         for source in self._sources(name) if name in self.script.topic_fields else ():
             lines = source.get(name, [])
-            if name in ("remark", "ask") and not any(word in text for text in (*self.parts, *before)):
+            named = any(word in text for text in (*self.parts, *self._before))
+            if name in ("remark", "ask") and not named:
                 # Or nobody could tell what it is about.
                 lines = [line for line in lines if word in line.text or "{x}" in line.text]
+            elif name == "react" and word and named:
+                lines = [line for line in lines if "{x}" not in line.text]  # it has just been named
             if lines and (text := self._choose(lines, again=again)):
                 return text
         common = self.script.common.get(name)
@@ -151,7 +158,10 @@ class Draft:
         traits = self.sentence.traits
         if not traits.isdisjoint(_NO_SMALL_TALK) or traits.isdisjoint(_OWN_INTEREST):
             return []
-        topic = self.sentence.topic if "topic" in traits else None if "thing" in traits else self._recent_topic(1)
+        if "topic" in traits:
+            topic = self.sentence.topic if "pleasure" in traits and not traits.isdisjoint(("exact", "like")) else None
+        else:
+            topic = self._recent_topic(1) if "brief" in traits and "thing" not in traits else None
         return [topic.shared] if topic else []
 
     def _sources(self, name: str) -> list[Lines]:
@@ -194,7 +204,8 @@ class Draft:
         traits = sentence.traits
         if slot in self.values:
             return self.values[slot]
-        if slot in ("echo", "agreed") and self.state.echo_turn > max(0, self.state.turns - _ECHO_TURNS):
+        turns = self.state.turns
+        if slot in ("echo", "agreed") and self.state.echo_turns == [*range(turns - _MOST_ECHOES_IN_A_ROW, turns)]:
             return None
         if slot in _CLAUSE_SLOTS:
             return sentence.reword(slot, self.register) if sentence.reword else None
@@ -203,6 +214,8 @@ class Draft:
                 return sentence.topic_word
             case "thing":
                 return sentence.topic_word if "topic" in traits and "direct" not in traits else sentence.thing
+            case "about":
+                return sentence.focus() if sentence.focus else None
             case "subject":
                 return sentence.subject or self._value("thing")
             case "who":

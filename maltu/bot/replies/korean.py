@@ -3,9 +3,9 @@
 import re
 from functools import partial
 
-from maltu.bot.replies.korean_clause import read_clause
+from maltu.bot.replies.korean_clause import ASKING_WORDS, read_clause
 from maltu.bot.replies.korean_echo import reword
-from maltu.bot.replies.korean_nouns import read_nouns
+from maltu.bot.replies.korean_nouns import focus, read_nouns
 from maltu.bot.replies.script import Script
 from maltu.bot.replies.sentence import MOST_SENTENCES, Sentence
 from maltu.language.types import Analysis, Morpheme
@@ -20,14 +20,7 @@ _CONTENT = frozenset({"NNG", "NNP", "SL", "VV", "VA", "XR", "VV-I", "VA-I", "VV-
 _WORD_TRAITS = {
     **dict.fromkeys(("나", "저", "내", "제"), "me"),
     **dict.fromkeys(("너", "니", "네", "당신", "너네", "너희", "넌", "그쪽"), "you"),
-    **dict.fromkeys(("뭐", "뭐하", "무엇", "머", "뭘", "모"), "what"),
-    **dict.fromkeys(("어떤", "무슨", "어느", "뭔"), "which"),
-    **dict.fromkeys(("얼마", "얼마나", "몇", "며칠"), "amount"),
-    **dict.fromkeys(("어떻", "어떻게", "어떡하", "어떠", "어쩌"), "how"),
-    "어디": "where",
-    "누구": "who",
-    "언제": "when",
-    **dict.fromkeys(("왜", "어째서", "어쩌다", "어쩌다가"), "why"),
+    **ASKING_WORDS,
     "같이": "together",
     "함께": "together",
 }
@@ -56,7 +49,7 @@ _ASKING_ENDINGS = frozenset(
     }
 )
 _WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데", "는데"})
-_MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "잖아", "거든"})
+_MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "는데요", "ᆫ데요", "은데요", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려|\S*(?:다는|던) )|[너니네] (?:말|덕)")
 _MY_FAVOURITE = re.compile(r"좋아하는 (?:[^나\s]\S{0,4}[은는]|건) \S")
@@ -151,6 +144,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     else:
         traits.add("fragment")
     read_nouns(analysis, sentence, clause, script)
+    sentence.focus = partial(focus, analysis, start, sentence.main_clause, end, script)
     if _is_question(text, traits, clause.ending if clause else ""):
         traits.add("question")
     else:
@@ -172,6 +166,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
             break
     else:
         traits.add("hollow")
+    if "껄" in text:  # 일껄, which the analyser often misreads
+        traits.add("guessing")
     if _TEARS.search(text):
         traits.add("tears")
     elif _LAUGH.search(text):
@@ -180,4 +176,7 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
 
 
 def sentences(analysis: Analysis, script: Script) -> list[Sentence]:
-    return [_sentence(analysis, start, end, script) for start, end in _spans(analysis.morphemes)[-MOST_SENTENCES:]]
+    read = [_sentence(analysis, start, end, script) for start, end in _spans(analysis.morphemes)[-MOST_SENTENCES:]]
+    if len(read) > 1 and {"hollow", "tears"} <= read[-1].traits:  # 태웠지 뭐야 ㅠㅠ
+        read[-2].traits.add("tears")
+    return read

@@ -7,8 +7,20 @@ from maltu.files import data_file, read_table
 from maltu.language.korean.conjugation import conjugate
 from maltu.language.types import Analysis, Morpheme
 
+ASKING_WORDS = {
+    **dict.fromkeys(("뭐", "뭐하", "무엇", "머", "뭘", "모"), "what"),
+    **dict.fromkeys(("어떤", "무슨", "어느", "뭔"), "which"),
+    **dict.fromkeys(("얼마", "얼마나", "몇", "며칠"), "amount"),
+    **dict.fromkeys(("어떻", "어떻게", "어떡하", "어떠", "어쩌"), "how"),
+    "어디": "where",
+    "누구": "who",
+    "언제": "when",
+    **dict.fromkeys(("왜", "어째서", "어쩌다", "어쩌다가"), "why"),
+}
+
 _HOBBY_IS = re.compile("취미 [는가]|(?<![ᆫ은] )취미$")  # not 좋은 취미
 _INSISTS = re.compile("꼭|한번")
+_USUALLY = frozenset({"보통", "주로", "가끔", "종종", "맨날", "평소", "대부분"})
 _STEMS = frozenset({"VV", "VA", "VX", "VC"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
@@ -174,9 +186,11 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     if may_bid and _INSISTS.search("".join(forms[start:core])):
         traits.add("urging")
     if may_bid and {"action", "plain"} <= traits and traits.isdisjoint(_ONLY_IN_STATEMENTS):
-        traits.add("bare")  # 일찍 자 may tell or bid
+        traits.add("bare" if _USUALLY.isdisjoint(forms[start:core]) else "usual")  # 일찍 자 may tell or bid
     if stem == "같" and morphemes[core - 1].tag == "NNG" and "explained" not in traits:  # 좋은 취미 같아
         traits.add("seems")
+    if stem == "이" and forms[core - 1] == "중":  # 구독 중이야
+        traits.add("ongoing")
     if stem in HAPPENINGS:
         traits.add("happening")
     if stem in EXPERIENCES or "try" in traits:

@@ -1,21 +1,38 @@
 """Says a Korean clause back to the user, with the ending that a line needs."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from maltu.bot.replies.korean_clause import EXPERIENCES, HAPPENINGS, SUFFIXES, Clause, is_past
+from maltu.bot.replies.korean_clause import ASKING_WORDS, EXPERIENCES, HAPPENINGS, SUFFIXES, Clause, is_past
 from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import with_particle
-from maltu.language.types import Analysis, Register
+from maltu.language.types import Analysis, Morpheme, Register
 
-_MOST_WORDS, _MOST_CHARACTERS = 2, 11  # before the predicate
-_CLAUSE_TAGS = frozenset({"EF", "NNB", "SP"})  # with these, a short phrase is a torn-off piece of a longer one
-_PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ,]*")
+_MOST_WORDS, _MOST_WORDS_ASKED = 4, 6  # before the predicate
+_MOST_FILLERS = 2
+_WORD_LENGTH = 4  # characters, on average
+_NOUNS = frozenset({"NNG", "NNP", "SL"})
+_OPENS_A_WORD = frozenset({"NN", "VV", "VA", "VX", "MA"})
+_MAKE_COMPOUNDS = frozenset({"하", "되", "나", "들", "받", "시키", "지", "치", "없", "맞", "넘"})
+_CLOSES_A_PHRASE = frozenset({"JKS", "JX", "JKB", "EC", "MAG"})
+_JOINS_ON = frozenset(
+    {"랑", "이랑", "와", "과", "하고", "나", "이나", "보다", "거나", "안", "못", "더", "게", "어", "다고", "라고"}
+)
+_EMPHASIS = frozenset({"진짜", "정말", "완전", "대박", "사실", "지금", "요즘", "보통", "조금", "제일", "이제"})
+_ASKS_NO_FACT = frozenset(
+    {"말", "어떡하", "알", "모르", "묻", "물어보", "생각하", "그렇", "그러", "맞", "아니", "궁금하", "말하"}
+)
+_RUDE_OR_HUMBLE = re.compile("빡|드리$|뵙|여쭙|처먹|쳐먹|뒤지|꺼지|닥치|쩔|미치|돌아버리")
+_SHORTENED = re.compile("(뭐|[거꺼])인지$")
+_PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _PLAIN_VERBS = {"드시": "먹", "주무시": "자", "계시": "있"}
 _ENDINGS_SAID_BACK = {
     "echo": {"formal": "군요", "polite": "군요", "casual": "구나"},
     "agreed": {"formal": "습니다", "polite": "죠", "casual": "지"},
 }
+_ME = frozenset({"나", "내", "저", "제"})
 _YOU = frozenset({"너", "니", "네", "당신"})
 _NEVER_SAID_BACK = frozenset(
     {
@@ -34,32 +51,103 @@ _NEVER_SAID_BACK = frozenset(
         "위하",
         "말하",
         "이해하",
+        "알",
+        "대단하",
+        "부럽",
+        "생각하",
         "고맙",
     }
 )
-_SAY_NOTHING_ALONE = frozenset({"말", "문제", "의외", "일", "처음", "최고", "다행"})
+_SAY_NOTHING_ALONE = frozenset({"말", "문제", "의외", "일", "처음", "최고", "다행", "대박"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 _BODILY = EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
 
-def _words_before(analysis: Analysis, start: int, position: int, fillers: frozenset[str]) -> str | None:
+def _spaced(analysis: Analysis, start: int, position: int) -> str:
+    """The text up to a predicate's stem, spaced as it should be: 간곳 이없 becomes 간 곳이 없."""
+    text, cut = "", analysis.morphemes[start].start
+    for before, morpheme in pairwise(analysis.morphemes[start : position + 1]):
+        if before.end < morpheme.start and (morpheme.tag[0] == "J" or morpheme.tag in SUFFIXES):
+            text, cut = text + analysis.text[cut : before.end], morpheme.start
+        elif before.end == morpheme.start and morpheme.tag[:2] in _OPENS_A_WORD and _closes_a_word(before, morpheme):
+            text, cut = f"{text}{analysis.text[cut : before.end]} ", morpheme.start
+    return text + analysis.text[cut : analysis.morphemes[position].start]
+
+
+def _closes_a_word(morpheme: Morpheme, following: Morpheme) -> bool:
+    if morpheme.tag in ("NNB", "NNG"):
+        return following.tag[:2] in ("VV", "VA") and following.form not in _MAKE_COMPOUNDS
+    if morpheme.tag == "MAG":
+        return following.form not in ("하", "되") or morpheme.form == "안"
+    return morpheme.tag[0] == "J" or morpheme.tag in ("ETM", "MM") or (morpheme.tag == "EC" and morpheme.form != "어")
+
+
+def _needs_its_speaker(morphemes: list[Morpheme]) -> bool:
+    """Whether the words would be wrong from the bot: 너한테, 나와 같은, or 내가 사는 곳 without its 내가."""
+    has_me = False
+    for (form, tag, _, _), following in pairwise(morphemes):
+        if tag == "EF" or (tag == "NP" and form in _YOU) or (has_me and tag[:2] == "VV" and following.tag == "ETM"):
+            return True
+        if tag == "NP" and form in _ME:
+            if following.tag in ("JKB", "JC") and following.form not in ("한테", "에게"):
+                return True
+            has_me = following.tag == "JKS"
+    return False
+
+
+def _words_before(
+    analysis: Analysis, start: int, position: int, fillers: frozenset[str], most: int = _MOST_WORDS
+) -> str | None:
     """The clause up to a predicate's stem, without the words that only the user could say."""
     morphemes = analysis.morphemes
     while start < position and morphemes[start].tag in ("IC", "MAJ", "SP", "SW", "SF", "SO"):
         start += 1
     if morphemes[start].tag == "NP" and morphemes[start].form in _YOU and morphemes[start + 1].tag != "JKB":
         start = min(position, start + 1 + (morphemes[start + 1].tag[0] == "J"))
-    mid_word = start and morphemes[start - 1].end >= morphemes[start].start and morphemes[start - 1].tag[0] != "S"
-    if mid_word or morphemes[start].tag[0] in "JE" or morphemes[start].tag == "VCP":
-        return None  # a misread word or a stray full stop has cut the clause
-    if any(morpheme.tag == "NP" and morpheme.form in _YOU for morpheme in morphemes[start:position]):
+    if analysis.text.count(" ", morphemes[start].start, morphemes[position].start) > most + _MOST_FILLERS:
         return None
-    *words, attached = analysis.text[morphemes[start].start : morphemes[position].start].split(" ")
-    words = [word for word in words if word and word.rstrip(",") not in fillers]
+    mid_word = start and morphemes[start - 1].end >= morphemes[start].start and morphemes[start - 1].tag[0] != "S"
+    if mid_word or morphemes[start].tag[0] in "JE":
+        return None  # a misread word or a stray full stop has cut the clause
+    if morphemes[start].tag in ("VCP", "NNB") or _needs_its_speaker(morphemes[start : position + 1]):
+        return None
+    *words, attached = _spaced(analysis, start, position).split(" ")
+    words = [
+        word
+        for place, word in enumerate(words)
+        if word and (word.rstrip(",") not in fillers or (place and word == "전"))
+    ]
     text = " ".join([*words, attached])
-    if len(words) > _MOST_WORDS or len(text) > _MOST_CHARACTERS or not _PLAIN_WORDS.fullmatch(text):
+    if len(words) > most or len(text) > most * _WORD_LENGTH or not _PLAIN_WORDS.fullmatch(text):
         return None
     return text
+
+
+def _starts(morphemes: list[Morpheme], clause: Clause) -> Iterator[int]:
+    """Where the words to say back may start: the whole clause, then its shorter ends that need nothing before them."""
+    yield clause.start
+    earliest = clause.start + 1
+    for position in range(clause.start, clause.core):
+        if morphemes[position].tag in ("EC", "ETM", "ETN", "SP") and morphemes[position - 1].tag[:2] != "VA":
+            earliest = position + 1
+    for position in range(earliest, clause.core):
+        before, morpheme = morphemes[position - 1 : position + 1]
+        if before.end < morpheme.start and before.tag in _CLOSES_A_PHRASE and before.form not in _JOINS_ON:
+            yield position
+
+
+def _gist(analysis: Analysis, clause: Clause, position: int, fillers: frozenset[str]) -> str | None:
+    """As much of a statement as is short enough to say back, if that names something."""
+    morphemes = analysis.morphemes
+    for start in _starts(morphemes, clause):
+        if not any(
+            noun.tag in _NOUNS and following.tag not in SUFFIXES and noun.form not in _EMPHASIS
+            for noun, following in pairwise(morphemes[start : clause.core + 1])
+        ):
+            break
+        if before := _words_before(analysis, start, position, fillers):
+            return before
+    return None
 
 
 def _is_about_the_user(stem: str, traits: set[str]) -> bool:
@@ -71,7 +159,8 @@ def _is_about_the_user(stem: str, traits: set[str]) -> bool:
     if not traits.isdisjoint(_OWN_MODES) or ("me" in traits and not traits.isdisjoint(("exists", "lacks"))):
         return True
     says_of_self = "me" in traits and "seems" not in traits
-    return "subject" not in traits and (says_of_self or ("action" in traits and "can" not in traits))
+    implied = {"action", "alone"} <= traits and traits.isdisjoint(("can", "because"))
+    return "subject" not in traits and (says_of_self or implied)
 
 
 def _makes_a_verb(analysis: Analysis, position: int) -> bool:
@@ -79,16 +168,51 @@ def _makes_a_verb(analysis: Analysis, position: int) -> bool:
     return analysis.forms[position] == "하" and analysis.forms[position - 1] in ("어", "어야")
 
 
+def _acts(analysis: Analysis, clause: Clause, traits: set[str]) -> bool:
+    """Whether the last predicate conjugates as a verb."""
+    stem, tag, _, _ = analysis.morphemes[clause.last]
+    if tag[:2] == "VX" and stem in ("않", "못하", "하"):
+        return _makes_a_verb(analysis, clause.last) or ("action" in traits and traits.isdisjoint(("want", "ongoing")))
+    if tag == "XSV":
+        return analysis.morphemes[clause.last - 1].tag not in ("XR", "MAG")  # 가물가물하다 is an adjective
+    return tag[:2] in ("VV", "VX") and stem not in ("있", "싶")
+
+
+def _whether(analysis: Analysis, clause: Clause, traits: set[str], fillers: frozenset[str]) -> str | None:
+    """A question as part of a sentence: 어디서 파는지."""
+    proposes = {"wondering", "action"} <= traits and traits.isdisjoint(("can", "subject", "happening", "past"))
+    if proposes or clause.stem in _ASKS_NO_FACT or not traits.isdisjoint(("me", "with_me", "favour", "may", "quoting")):
+        return None
+    if "question" not in traits or ("negated" in traits and "why" not in traits):
+        return None
+    before = _words_before(analysis, clause.start, clause.last, fillers - {"뭐"}, _MOST_WORDS_ASKED)
+    if not before or (
+        "wh" in traits and ASKING_WORDS.keys().isdisjoint(analysis.forms[clause.start : clause.last + 1])
+    ):
+        return None
+    stem, tag, _, _ = analysis.morphemes[clause.last]
+    stem, past = _PLAIN_VERBS.get(stem, stem), is_past(analysis.morphemes, clause.last)
+    describes = not traits.isdisjoint(("quality", "copula"))
+    for noun, particle in pairwise(analysis.morphemes[clause.start : clause.last] if describes else ()):
+        if noun.tag in _NOUNS and particle.tag == "JX" and particle.form in ("은", "는"):
+            before = before.replace(f"{noun.form}{particle.form} ", f"{with_particle(noun.form, '이')} ")
+    if tag == "VCP":
+        noun = analysis.morphemes[clause.last - 1]
+        if noun.tag[0] not in "NXS" or not before.endswith(noun.form):
+            return None
+        whole = with_particle(before, "이었는지") if past else f"{before}인지"
+        return _SHORTENED.sub(lambda match: "뭔지" if match[1] == "뭐" else "건지", whole)
+    if past:
+        return f"{before}{conjugate(stem, tag, '었')}는지"
+    if "wondering" in traits and "why" not in traits:
+        return before + conjugate(stem, tag, "을지")
+    return before + conjugate(stem, tag, "는지" if _acts(analysis, clause, traits) or stem[-1] in "있없밌" else "은지")
+
+
 def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Register) -> str:
     """The last predicate, ending in -구나 or -군요."""
     stem, tag, _, _ = analysis.morphemes[clause.last]
-    past = is_past(analysis.morphemes, clause.last)
-    if tag[:2] == "VX" and stem in ("않", "못하", "하"):
-        acts = _makes_a_verb(analysis, clause.last) or ("action" in traits and traits.isdisjoint(("want", "ongoing")))
-    elif tag == "XSV":
-        acts = analysis.morphemes[clause.last - 1].tag not in ("XR", "MAG")  # 가물가물하다 is an adjective
-    else:
-        acts = tag[:2] in ("VV", "VX") and stem not in ("있", "싶")
+    past, acts = is_past(analysis.morphemes, clause.last), _acts(analysis, clause, traits)
     if register != "casual" and _is_about_the_user(stem, traits):
         if stem == "있" and tag == "VX":
             stem, acts = "계시", True
@@ -106,11 +230,19 @@ def reword(
     analysis: Analysis, clause: Clause, traits: set[str], fillers: frozenset[str], form: str, register: Register
 ) -> str | None:
     """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
+    if _RUDE_OR_HUMBLE.search(clause.stem) or analysis.forms[clause.last] == "드리":
+        return None
+    if form == "whether":
+        return _whether(analysis, clause, traits, fillers)
     position = clause.last if form in ("echo", "agreed") else clause.core
     stem, tag, _, _ = analysis.morphemes[position]
     whole = analysis.forms[position - 1] + stem if tag in SUFFIXES else stem
     if form == "verb":
         return whole if "action" in traits and whole in _BODILY else None
+    if form == "echo" and not traits.isdisjoint(("ordering", "inviting", "urging", "forbidding", "promising")):
+        return None
+    if form == "echo" and {"explained", "action"} <= traits and "past" not in traits and "me" not in traits:
+        return None  # 취미는 산에 가는 거야
     if form == "echo" and "bare" in traits and traits.isdisjoint(("subject", "like", "dislike")):
         return None
     if "wh" in traits or (form in ("echo", "agreed") and not traits.isdisjoint(("will", "guess"))):
@@ -125,18 +257,17 @@ def reword(
         return None
     if "question" in traits:
         stem = _PLAIN_VERBS.get(stem, stem)  # the bot must not honour itself
-    before = _words_before(analysis, clause.start, position, fillers)
-    if before is None or not (before or ("question" in traits and len(stem) > 1)):
-        return None
-    tags = {morpheme.tag for morpheme in analysis.morphemes[clause.start : clause.core]}
-    if "question" not in traits and (tags.isdisjoint(("NNG", "NNP")) or not tags.isdisjoint(_CLAUSE_TAGS)):
+        before = _words_before(analysis, clause.start, position, fillers, _MOST_WORDS - 1)
+    else:
+        before = _gist(analysis, clause, position, fillers)
+    if before is None or not (before or len(stem) > 1):
         return None
     if not _NEVER_SAID_BACK.isdisjoint((stem, whole, analysis.forms[clause.core])):
         return None
     past = is_past(analysis.morphemes, position)
     if tag == "VCP":
         noun = analysis.morphemes[position - 1]
-        if before.strip() in _SAY_NOTHING_ALONE:
+        if noun.form in _SAY_NOTHING_ALONE:
             return None
         if noun.tag[0] not in "NXS" or noun.tag == "NP" or noun.form not in before or form not in ("echo", "agreed"):
             return None

@@ -9,7 +9,10 @@ from maltu.language.types import Analysis, Morpheme
 
 _NOUN_PARTS = frozenset({"NNG", "NNP", "SL", "XPN", "XSN", "SN"})
 _LONGEST_NAME = 4  # morphemes
+_LONGEST_FOCUS = 12  # characters
+_WORTH_NAMING = 2
 _MOST_PHRASES = 8
+_LOOK_BACK = 20  # morphemes before a sentence, in which its subject may have been named
 _SHORT = 4  # words
 _PERSONAL = frozenset({"me", "you", "like", "dislike", "want", "try", "ever", "plan", "habit", "experience", "wh"})
 _NOTHING = Morpheme("", "SF", 0, 0)
@@ -31,10 +34,10 @@ def _are_joined(morphemes: list[Morpheme], position: int) -> bool:
     return morphemes[position - 1].end == morphemes[position].start
 
 
-def _phrases(analysis: Analysis, sentence: Sentence, script: Script) -> list[_Phrase]:
+def _phrases(analysis: Analysis, first: int, last: int, script: Script) -> list[_Phrase]:
     """Runs of nouns. The noun of a verb in 하다 stands alone: 영화 and 추천 in 영화 추천해 줘."""
     morphemes, phrases, start, times = analysis.morphemes, [], None, script.words["times"]
-    for position, morpheme in enumerate([*morphemes[sentence.start : sentence.end], _NOTHING], sentence.start):
+    for position, morpheme in enumerate([*morphemes[first:last], _NOTHING], first):
         if morpheme.tag in _NOUN_PARTS and morpheme.form not in times:
             start = position if start is None and morpheme.tag != "XSN" else start
         elif start is not None:
@@ -108,7 +111,11 @@ def _is_had_or_liked(traits: set[str]) -> bool:
 def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, script: Script) -> None:
     """Set the sentence's topic, its subject, and its thing: the noun phrase nearest the predicate."""
     morphemes, forms, vague = analysis.morphemes, analysis.forms, script.words["vague"]
-    phrases = [phrase for phrase in _phrases(analysis, sentence, script) if phrase.after.form not in _SET_ASIDE]
+    phrases = [
+        phrase
+        for phrase in _phrases(analysis, sentence.start, sentence.end, script)
+        if phrase.after.form not in _SET_ASIDE
+    ]
     direct = False
     for start, end, after in phrases:
         if after.tag[0] == "J" and after.form in _SUBJECT_MARKS:
@@ -147,3 +154,44 @@ def read_nouns(analysis: Analysis, sentence: Sentence, clause: Clause | None, sc
     _read_topic(analysis, sentence, phrases, script)
     if sentence.topic and sentence.topic.kind in script.words["pleasures"] and _AVERSE.isdisjoint(forms):
         sentence.traits.add("pleasure")
+
+
+def _weight(analysis: Analysis, phrase: _Phrase, word: str, script: Script) -> int:
+    """How well a noun phrase, alone, tells what was said."""
+    start, end, after = phrase
+    morphemes, topic = analysis.morphemes, script.topic_of(word)
+    if after.tag[:3] == "XSA" or after.form in _SET_ASIDE or word[-1] == "적" or word[-1].isdigit():
+        return 0
+    if word[0].isdigit() or (len(word.split()[-1]) == 1 and not topic):
+        return 0
+    if topic:
+        return (2 if topic.general or topic.kind in ("people", "daily") else 5) + (after.form not in _BACKGROUND)
+    if len(word) > _LONGEST_FOCUS or word in script.words["abstract"] or after.tag == "XSV":
+        return 0
+    named = morphemes[end - 1].tag in ("NNP", "SL") or _named(analysis, start, end, script)
+    marked = after.tag in ("JKS", "JKO", "JX", "VCP")
+    return (4 if named else 1) + marked + (len(word) > 2) - (start > 0 and morphemes[start - 1].tag == "ETM")
+
+
+def focus(analysis: Analysis, first: int, main_clause: int, last: int, script: Script) -> str:
+    """The noun phrase that best names a sentence, or failing that the one before it."""
+    forms, vague = analysis.forms, script.words["vague"]
+    if not (script.words["unsaid"].isdisjoint(forms) and script.words["groups"].isdisjoint(forms)):
+        return ""
+    for span in ((first, last), (max(0, first - _LOOK_BACK), first)):
+        best, heaviest = "", _WORTH_NAMING
+        for start, end, after in _phrases(analysis, *span, script):
+            while start < end and forms[start] in vague:
+                start += 1
+            while start < end and (forms[end - 1] in vague or forms[end - 1] in ("들", "쯤", "등")):
+                end -= 1
+            if start == end:
+                continue
+            word = _surface(analysis, start, end)
+            weight = _weight(analysis, _Phrase(start, end, after), word, script)
+            weight += 2 * (weight > 0 and start >= main_clause)
+            if weight >= heaviest:
+                best, heaviest = word, weight
+        if best:
+            return best
+    return ""

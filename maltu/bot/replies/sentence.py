@@ -25,6 +25,7 @@ class Sentence:
     predicate: int = 0  # and that of its main predicate
     verb: str = ""  # the stem of that predicate
     reword: Callable[[str, Register], str | None] | None = None  # says the clause back, in the form that a slot names
+    focus: Callable[[], str] | None = None  # finds the noun that a reply can best name it by
 
     def set_topic(self, topic: Topic, word: str, *, central: bool = True) -> None:
         """A topic that is not central can answer a question, but is not worth a remark."""

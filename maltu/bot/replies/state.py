@@ -53,7 +53,7 @@ class TalkState:
     questions_in_a_row: int = 0
     topic: str = ""  # a name from the topic table
     topic_turn: int = 0
-    echo_turn: int = 0  # when the bot last said a clause back
+    echo_turns: list[int] = field(default_factory=list)  # when the bot last said a clause back
     disclosure_turn: int = 0  # and that it is an AI
 
 

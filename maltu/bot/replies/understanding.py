@@ -61,7 +61,7 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
         coarse = not script.words["unsaid"].isdisjoint(forms)
         sweeping = "me" not in traits and _generalises(forms, script.words["groups"])
         if coarse or sweeping:
-            sentence.thing, sentence.subject, sentence.reword = "", "", None
+            sentence.thing, sentence.subject, sentence.reword, sentence.focus = "", "", None, None
             traits.add("coarse" if coarse else "sweeping")
         if sentence.who:
             traits.add("other")

@@ -88,14 +88,47 @@ def test_the_bot_does_not_endorse_whatever_it_is_told(text):
     assert not re.search("맞아요|그럼요|노인", Chat().say(text))
 
 
-def test_a_clause_is_said_back_only_when_short_and_not_twice_running():
+def test_a_clause_is_said_back_only_when_short_and_not_three_times_running():
     chat = Chat(register="casual")
     assert "다녀왔구나" in chat.say("어제 공방에 다녀왔어")
-    assert "넓구나" not in chat.say("마당이 넓어")
+    assert "넓구나" in chat.say("마당이 넓어")
+    assert "높구나" not in chat.say("천장이 높아")
     assert "골목" not in Chat().say("그 가게는 시장 뒤쪽 좁은 골목 맨 안쪽에 있어")
 
 
-@pytest.mark.parametrize("text", ["아 빨리 나와 임마", "건강 잘챙겨", "문 잘 잠가"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("우리 동네 도서관은 주말 오후마다 아침 일찍부터 빈자리가 전혀 없어", "빈자리가 전혀 없"),
+        ("나는 요즘 가구를만들고있어", "가구를 만들고 있구나"),
+        ("등대는 누가 처음 만들었어?", "등대는 누가 처음 만들었는지"),
+        ("오카리나는 어느 나라 악기야?", "오카리나가 어느 나라 악기인지"),
+        ("도자기 공방에서 하루 종일 흙을 만지다가 해가 다 져서야 겨우겨우 나왔지 뭐야", "도자기 공방"),
+    ],
+)
+def test_a_reply_names_something_from_a_message_that_fits_no_situation(text, words):
+    assert words in Chat(register="casual").say(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("나 오늘 회의 때문에 개빡쳐", "빡"),
+        ("제가 진행 상황 보고드립니다", "보고드리"),
+        ("내가 사는 동네는 조용해", "사는 동네"),
+    ],
+)
+def test_words_that_only_the_user_could_say_are_not_said_back(text, words):
+    assert words not in Chat().say(text)
+
+
+def test_dropping_the_mention_of_being_an_ai_leaves_a_whole_sentence():
+    chat = Chat()
+    chat.say("제주도 가 봤어?")
+    assert not any("아는 어려워요" in chat.say(text) for text in ["문 좀 열어 줘", "창문 좀 닫아 줘"])
+
+
+@pytest.mark.parametrize("text", ["아 진짜 빨리 좀 와", "아 빨리 나와 임마", "건강 잘챙겨", "문 잘 잠가"])
 def test_a_bidding_is_not_said_back_as_a_fact(text):
     assert "는구나" not in Chat(register="casual").say(text)
 
