@@ -23,6 +23,7 @@ from maltu.training.folds import grouped_folds
 
 Array = NDArray[Any]
 
+_LEAF = 4  # rows drawn
 _NEIGHBOURS = 15
 _PROFILE_FOLDS = 3
 
@@ -58,9 +59,12 @@ def _inferred(terms: sparse.csr_array, labels: Array, size: int, folds: Array, t
     inferred = np.full(len(labels), UNKNOWN)
     for wanted in [~train, *(train & (folds == fold) for fold in range(_PROFILE_FOLDS))]:
         source = train & ~wanted & (labels != UNKNOWN)
-        seen = np.unique(terms[source].indices)
-        if wanted.any() and len(seen):
-            model = MultinomialNB(alpha=0.3).fit(terms[source][:, seen], labels[source])
+        classes, sizes = np.unique(labels[source], return_counts=True)
+        # The model needs only each class's totals, and one product gives them without copying any rows.
+        totals = ((labels == classes[:, None]) & source).astype(np.float32) @ terms
+        seen = totals.any(axis=0)
+        if wanted.any() and seen.any():
+            model = MultinomialNB(alpha=0.3, class_prior=sizes / sizes.sum()).fit(totals[:, seen], classes)
             known_terms = terms[wanted][:, seen]
             inferred[wanted] = np.where(known_terms.sum(axis=1) > 0, model.predict(known_terms), UNKNOWN)
     return _one_hot(inferred, size)
@@ -79,7 +83,7 @@ def inferred_profile(sessions: pd.DataFrame, terms: sparse.csr_array, train: Arr
 
 def classifier(name: str, rows: int, seed: int) -> Any:
     if name == "forest":
-        return RandomForestClassifier(min_samples_leaf=3, random_state=seed)
+        return RandomForestClassifier(min_weight_fraction_leaf=min(0.5, _LEAF / rows), random_state=seed)
     if name == "bayes":
         return GaussianNB()
     last = KNeighborsClassifier(min(_NEIGHBOURS, rows)) if name == "knn" else LogisticRegression(max_iter=500)
@@ -90,7 +94,14 @@ def predict(name: str, train: Array, truth: Array, test: Array, seed: int) -> Ar
     """With nothing to tell rows apart, such as a profile that nobody filled in, the commonest class."""
     if len(np.unique(truth)) == 1 or not np.ptp(train, axis=0).any():
         return np.full(len(test), np.bincount(truth).argmax())
-    return np.asarray(classifier(name, len(train), seed).fit(train, truth).predict(test))
+    model = classifier(name, len(train), seed)
+    if name == "forest":
+        # Profile and context take few values. Drawing from the distinct rows by their counts is the same bootstrap.
+        distinct, counts = np.unique(np.column_stack([train, truth]), axis=0, return_counts=True)
+        model.set_params(max_samples=len(train)).fit(distinct[:, :-1], distinct[:, -1].astype(int), counts)
+    else:
+        model.fit(train, truth)
+    return np.asarray(model.predict(test))
 
 
 def regressions(features: pd.DataFrame, truth: Array) -> pd.DataFrame:
