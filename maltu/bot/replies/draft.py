@@ -77,11 +77,12 @@ class Draft:
         """Lines with a condition come first, then those that use the user's words; pointers keep their order."""
         said, traits = self.state.said, self.sentence.traits
         count, disclosed = len(lines), "disclosed" in traits
-        turn = self.roll(count) if count > 1 else 0
-        ranked = []
+        turn = -1
+        ranked, failed = [], None
         for place, line in enumerate(lines):
             text, key, condition = line
-            if condition and not condition.holds(traits):
+            if condition and (condition is failed or not condition.holds(traits)):
+                failed = condition  # the cells of a row share one
                 continue
             if text[0] == "<":
                 ranked.append((0 if condition else 4, 0, place, line))
@@ -89,6 +90,7 @@ class Draft:
                 if again:
                     ranked.append((6, key in said, place, line))
             elif key not in said:
+                turn = self.roll(count) if turn < 0 else turn
                 ranked.append((0 if condition else 1 if "{" in text else 3, 0, (place + turn) % count, line))
             elif again:
                 ranked.append((2 if "{" in text else 5, said.index(key), place, line))
@@ -102,7 +104,7 @@ class Draft:
         if line.text[0] == "<" and " " not in line.text:
             return self._refer(line.text[1:-1])
         values = {}
-        for slot in slots_of(line.text):
+        for slot in slots_of(line.text) if "{" in line.text else ():
             values[slot] = self._value(slot)
             if not values[slot]:
                 return None
@@ -138,7 +140,8 @@ class Draft:
         optional, name = name.endswith("?"), name.rstrip("?")
         again, word = name in _ANSWERS and not optional, self.sentence.topic_word
         for source in self._sources(name) if name in self.script.topic_fields else ():
-            lines = source.get(name, [])
+            if not (lines := source.get(name)):
+                continue
             named = any(word in text for text in (*self.parts, *self._before))
             if name in ("remark", "ask") and not named:
                 # Or nobody could tell what it is about.
@@ -207,15 +210,17 @@ class Draft:
         turns = self.state.turns
         if slot in ("echo", "agreed") and self.state.echo_turns == [*range(turns - _MOST_ECHOES_IN_A_ROW, turns)]:
             return None
+        if slot in sentence.slots:
+            return sentence.slots[slot]
         if slot in _CLAUSE_SLOTS:
-            return sentence.reword(slot, self.register) if sentence.reword else None
+            return sentence.slots.setdefault(slot, sentence.reword(slot, self.register) if sentence.reword else None)
         match slot:
             case "x":
                 return sentence.topic_word
             case "thing":
                 return sentence.topic_word if "topic" in traits and "direct" not in traits else sentence.thing
             case "about":
-                return sentence.focus() if sentence.focus else None
+                return sentence.slots.setdefault(slot, sentence.focus() if sentence.focus else None)
             case "subject":
                 return sentence.subject or self._value("thing")
             case "who":

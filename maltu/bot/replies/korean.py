@@ -143,7 +143,13 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
         sentence.reword = partial(reword, analysis, clause, traits, script.words["fillers"])
     else:
         traits.add("fragment")
-    read_nouns(analysis, sentence, clause, script)
+    hollow = script.words["hollow"]
+    for form, tag, _, _ in morphemes[start:end]:
+        if tag in _CONTENT and form not in hollow:
+            read_nouns(analysis, sentence, clause, script)
+            break
+    else:
+        traits.add("hollow")
     sentence.focus = partial(focus, analysis, start, sentence.main_clause, end, script)
     if _is_question(text, traits, clause.ending if clause else ""):
         traits.add("question")
@@ -160,12 +166,6 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     has_subject = bool(sentence.who) if {"like", "action"} <= traits else "subject" in traits
     if presumes and "me" not in traits and not has_subject and not traits.isdisjoint(("like", "action")):
         traits.add("you")  # 낚시를 좋아하는구나 is said of the listener
-    hollow = script.words["hollow"]
-    for form, tag, _, _ in morphemes[start:end]:
-        if tag in _CONTENT and form not in hollow:
-            break
-    else:
-        traits.add("hollow")
     if "껄" in text:  # 일껄, which the analyser often misreads
         traits.add("guessing")
     if _TEARS.search(text):

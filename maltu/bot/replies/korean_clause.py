@@ -21,10 +21,11 @@ ASKING_WORDS = {
 _HOBBY_IS = re.compile("취미 [는가]|(?<![ᆫ은] )취미$")  # not 좋은 취미
 _INSISTS = re.compile("꼭|한번")
 _USUALLY = frozenset({"보통", "주로", "가끔", "종종", "맨날", "평소", "대부분"})
-_STEMS = frozenset({"VV", "VA", "VX", "VC"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
+_STEM_TAGS = SUFFIXES | {"VCP", "VCN"} | {tag + kind for tag in ("VV", "VA", "VX") for kind in ("", "-I", "-R")}
 _PARTICLES = frozenset({"JX", "JKS", "JKO", "JKC"})
+_MAY_BOUND_A_CLAUSE = _NOUNS | {"EF", "EC", "MAJ", "SW"}
 _FUTURE = frozenset({"ᆯ", "을"})
 _WITHIN_A_CLAUSE = frozenset(
     {"게", "러", "으러", "어", "다고", "라고", "ᆫ다고", "는다고", "거나", "지", "도록", "면서", "으면서", "듯이"}
@@ -58,10 +59,6 @@ class Clause(NamedTuple):
     stem: str  # of the core: 공부하
 
 
-def _is_stem(morpheme: Morpheme) -> bool:
-    return morpheme.tag[:2] in _STEMS or morpheme.tag in SUFFIXES
-
-
 def _leans_on(morphemes: list[Morpheme], start: int, position: int) -> tuple[int, str] | None:
     """If the predicate at `position` is an auxiliary: the predicate before it, and what it adds to that."""
     verb, link = morphemes[position], position - 1
@@ -80,7 +77,7 @@ def _leans_on(morphemes: list[Morpheme], start: int, position: int) -> tuple[int
     link -= 1
     while link > start and morphemes[link].tag == "EP":
         link -= 1
-    return (link, trait or "auxiliary") if _is_stem(morphemes[link]) else None
+    return (link, trait or "auxiliary") if morphemes[link].tag in _STEM_TAGS else None
 
 
 def is_past(morphemes: list[Morpheme], position: int) -> bool:
@@ -99,14 +96,18 @@ def _clause_start(morphemes: list[Morpheme], start: int, core: int) -> int:
     has_noun = False
     for position in range(core - 1, start - 1, -1):
         form, tag, _, _ = morphemes[position]
+        if tag not in _MAY_BOUND_A_CLAUSE:
+            continue
         following = morphemes[position + 1].tag
         if tag in _NOUNS and following not in SUFFIXES and morphemes[position + 1].form != "중":
             has_noun = True
         if tag in ("EF", "MAJ", "SW") and following[0] not in "JV":
             return position + 1
+        if tag != "EC":
+            continue
         leans = form in _WITHIN_A_CLAUSE or following[:2] == "VX" or morphemes[position + 1].form == "하"
         runs_on = form == "어" and following in _NOUNS  # 좋아 마시멜로는: a sentence has ended unmarked
-        if tag == "EC" and (has_noun or form in _TURNS) and (runs_on or not leans):
+        if (has_noun or form in _TURNS) and (runs_on or not leans):
             return position + 1 + (following == "JX")
     return start
 
@@ -133,7 +134,7 @@ def read_clause(analysis: Analysis, start: int, end: int, traits: set[str]) -> C
     """Find the last clause of a sentence, and add its tense and mode to `traits`."""
     morphemes, forms = analysis.morphemes, analysis.forms
     final = end - 1
-    while final >= start and not _is_stem(morphemes[final]):
+    while final >= start and morphemes[final].tag not in _STEM_TAGS:
         final -= 1
     if final < start:
         return None

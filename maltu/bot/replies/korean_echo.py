@@ -77,9 +77,11 @@ def _spaced(analysis: Analysis, start: int, position: int) -> str:
 def _closes_a_word(morpheme: Morpheme, following: Morpheme) -> bool:
     if morpheme.tag in ("NNB", "NNG"):
         return following.tag[:2] in ("VV", "VA") and following.form not in _MAKE_COMPOUNDS
+    if morpheme.tag == "MM":
+        return len(morpheme.form) > 1 or following.tag == "NNB"
     if morpheme.tag == "MAG":
         return following.form not in ("하", "되") or morpheme.form == "안"
-    return morpheme.tag[0] == "J" or morpheme.tag in ("ETM", "MM") or (morpheme.tag == "EC" and morpheme.form != "어")
+    return morpheme.tag[0] == "J" or morpheme.tag == "ETM" or (morpheme.tag == "EC" and morpheme.form != "어")
 
 
 def _needs_its_speaker(morphemes: list[Morpheme]) -> bool:
@@ -181,7 +183,12 @@ def _acts(analysis: Analysis, clause: Clause, traits: set[str]) -> bool:
 def _whether(analysis: Analysis, clause: Clause, traits: set[str], fillers: frozenset[str]) -> str | None:
     """A question as part of a sentence: 어디서 파는지."""
     proposes = {"wondering", "action"} <= traits and traits.isdisjoint(("can", "subject", "happening", "past"))
-    if proposes or clause.stem in _ASKS_NO_FACT or not traits.isdisjoint(("me", "with_me", "favour", "may", "quoting")):
+    if (
+        proposes
+        or {"wondering", "try"} <= traits
+        or clause.stem in _ASKS_NO_FACT
+        or not traits.isdisjoint(("me", "with_me", "favour", "may", "quoting"))
+    ):
         return None
     if "question" not in traits or ("negated" in traits and "why" not in traits):
         return None
@@ -192,7 +199,7 @@ def _whether(analysis: Analysis, clause: Clause, traits: set[str], fillers: froz
         return None
     stem, tag, _, _ = analysis.morphemes[clause.last]
     stem, past = _PLAIN_VERBS.get(stem, stem), is_past(analysis.morphemes, clause.last)
-    describes = not traits.isdisjoint(("quality", "copula"))
+    describes = not traits.isdisjoint(("quality", "copula")) and "가 " not in before and "이 " not in before
     for noun, particle in pairwise(analysis.morphemes[clause.start : clause.last] if describes else ()):
         if noun.tag in _NOUNS and particle.tag == "JX" and particle.form in ("은", "는"):
             before = before.replace(f"{noun.form}{particle.form} ", f"{with_particle(noun.form, '이')} ")

@@ -52,5 +52,7 @@ class Patterns:
             for second, others, pattern in self._by_form[form]
             if not absent(second) and not (others and any(map(absent, others)))
         }
+        if not candidates:
+            return []
         hits = [hit for rank, text in candidates for hit in _lexicon((text,), rank).find(analysis)]
         return sorted(hits, key=lambda hit: (hit.start, hit.end, hit.value))

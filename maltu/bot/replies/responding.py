@@ -83,6 +83,7 @@ def respond(draft: Draft, sentences: list[Sentence]) -> Situation | None:
     if not grave and "again" in draft.sentence.traits and "short" not in draft.sentence.traits:
         draft.say_common("again")
     best = _best(draft, chain([first], found), sentences)
-    if "question" in best.sentence.traits and len(draft.parts) == 1 and len(sentences) > 1 and not draft.asks:
+    tells_too = len(sentences) > 1 and any(other.traits.isdisjoint(("question", "hollow")) for other in sentences)
+    if "question" in best.sentence.traits and len(draft.parts) == 1 and tells_too and not draft.asks:
         _acknowledge_news(draft, found)
     return best.situation

@@ -1,7 +1,7 @@
 """A sentence of the user's, in the shape that both languages share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from maltu.bot.replies.script import Topic
 from maltu.language.types import Register
@@ -26,6 +26,7 @@ class Sentence:
     verb: str = ""  # the stem of that predicate
     reword: Callable[[str, Register], str | None] | None = None  # says the clause back, in the form that a slot names
     focus: Callable[[], str] | None = None  # finds the noun that a reply can best name it by
+    slots: dict[str, str | None] = field(default_factory=dict)  # what those two have given, by slot
 
     def set_topic(self, topic: Topic, word: str, *, central: bool = True) -> None:
         """A topic that is not central can answer a question, but is not worth a remark."""

@@ -48,8 +48,8 @@ def read_sentences(analysis: Analysis, script: Script) -> list[Sentence]:
         return [Sentence(0, 0, "", {ALWAYS, "hollow", "short"})]
     read = korean.sentences if analysis.language == "ko" else english.sentences
     sentences = read(analysis, script)
-    has_tastes = any(not sentence.traits.isdisjoint(("like", "dislike")) for sentence in sentences)
-    has_pleasures = any("pleasure" in sentence.traits for sentence in sentences)
+    anywhere = set[str]().union(*[sentence.traits for sentence in sentences])
+    has_tastes, has_pleasures = "like" in anywhere or "dislike" in anywhere, "pleasure" in anywhere
     _last_word(sentences).traits.add("last")
     for sentence in sentences:
         traits = sentence.traits
@@ -159,10 +159,17 @@ def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
 
 
 @lru_cache(maxsize=4096)
-def _frames(script: Script, file: str, traits: frozenset[str], place: int) -> list[tuple[int, int, int, bool]]:
+def _frames(
+    script: Script, file: str, traits: frozenset[str], place: int, asks: bool
+) -> list[tuple[int, int, int, bool]]:
     """The situations without words that a sentence with these traits might show."""
     ranks = sorted({rank for trait in traits for rank in script.frames[file][trait]})
-    return [(place if file == "statements" else 0, rank, place, False) for rank in ranks]
+    conditions = ((rank, script.situations[rank].condition) for rank in ranks)
+    return [
+        (place if file == "statements" else 0, rank, place, False)
+        for rank, condition in conditions
+        if "question" not in (condition.excluded if asks else condition.required)
+    ]
 
 
 def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> Iterator[Match]:
@@ -184,10 +191,12 @@ def matches(analysis: Analysis, sentences: list[Sentence], script: Script) -> It
                 file = "fallbacks" if aside else situations[rank].file
                 worded.setdefault(file, []).append((place if file == "statements" else 0, rank, place, True))
     for file, frames in script.frames.items():
+        if not frames and file not in worded:
+            continue
         found = worded.get(file, [])
         for place, sentence in enumerate(sentences if frames else ()):
             if needed := script.frame_traits[file].intersection(sentence.traits):
-                found += _frames(script, file, needed, place)
+                found += _frames(script, file, needed, place, "question" in sentence.traits)
         found.sort()
         for _, rank, place, by_words in found:
             if by_words or situations[rank].condition.holds(sentences[place].traits):
