@@ -23,7 +23,8 @@ _EMPHASIS = frozenset({"진짜", "정말", "완전", "대박", "사실", "지금
 _ASKS_NO_FACT = frozenset(
     {"말", "어떡하", "알", "모르", "묻", "물어보", "생각하", "그렇", "그러", "맞", "아니", "궁금하", "말하"}
 )
-_RUDE_OR_HUMBLE = re.compile("빡|드리$|뵙|여쭙|처먹|쳐먹|뒤지|꺼지|닥치|쩔|미치|돌아버리")
+_RUDE_OR_HUMBLE = re.compile("드리$|뵙|여쭙|처먹|쳐먹|뒤지|꺼지|닥치|쩔|미치|돌아버리")
+_SLANG = re.compile("빡 ?[치쳐친쳤침]")  # by its letters, which the analyser splits in many ways
 _SHORTENED = re.compile("(뭐|[거꺼])인지$")
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
@@ -237,7 +238,7 @@ def reword(
     analysis: Analysis, clause: Clause, traits: set[str], fillers: frozenset[str], form: str, register: Register
 ) -> str | None:
     """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
-    if _RUDE_OR_HUMBLE.search(clause.stem) or analysis.forms[clause.last] == "드리":
+    if _RUDE_OR_HUMBLE.search(clause.stem) or analysis.forms[clause.last] == "드리" or _SLANG.search(analysis.text):
         return None
     if form == "whether":
         return _whether(analysis, clause, traits, fillers)

@@ -113,7 +113,7 @@ def test_a_reply_names_something_from_a_message_that_fits_no_situation(text, wor
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("나 오늘 회의 때문에 개빡쳐", "빡"),
+        ("옆집 공사가 너무 빡치는 요즘이야", "빡"),
         ("제가 진행 상황 보고드립니다", "보고드리"),
         ("내가 사는 동네는 조용해", "사는 동네"),
     ],
