@@ -47,7 +47,7 @@ def _korean_use(analysis: Analysis, start: int, end: int) -> Use:
         start -= 1
     if start:
         before = morphemes[start - 1]
-        if before.form in _KOREAN_OWNERS and before.tag != "IC" or before.tag in ("ETM", "NNP"):
+        if (before.form in _KOREAN_OWNERS and before.tag != "IC") or before.tag in ("ETM", "NNP"):
             return "mentions"
     while end < len(morphemes) and morphemes[end].form in _KOREAN_TAILS:
         end += 1

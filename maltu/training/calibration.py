@@ -26,5 +26,7 @@ def fit_scales(parts: list[Array], truth: Array, weights: Array, base: Array | f
         value = -shares @ logs[rows, truth] + 1e-3 * scales @ scales
         return value, np.tensordot(stacked, errors * shares[:, None]) + 2e-3 * scales
 
-    scales: list[float] = minimize(loss, np.ones(len(parts)), jac=True, bounds=[(_LEAST_SCALE, None)] * len(parts)).x.tolist()
+    scales: list[float] = minimize(
+        loss, np.ones(len(parts)), jac=True, bounds=[(_LEAST_SCALE, None)] * len(parts)
+    ).x.tolist()
     return scales
