@@ -58,11 +58,11 @@ def decades(bands: list[str]) -> set[str]:
 
 def report_profile(name: str, cases: list[Case]) -> None:
     answered = [(max(guess, key=guess.__getitem__), truth) for guess, truth in cases if guess]
-    majority = Counter(label for _, truth in cases for label in truth).most_common(1)[0][0]
     print(f"{name}: {len(answered)} of {len(cases)} answered", end="")
     if answered:
+        majority = Counter(label for _, truth in answered for label in truth).most_common(1)[0][0]
         right, baseline = np.mean([(guess in truth, majority in truth) for guess, truth in answered], axis=0)
-        print(f"; of those {right:.2f} right, against {baseline:.2f} for the majority", end="")
+        print(f"; of those {right:.2f} right, against {baseline:.2f} for their majority", end="")
     print()
 
 

@@ -1,5 +1,6 @@
 """The `maltu` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
 
+import gc
 import io
 import sys
 
@@ -36,6 +37,7 @@ app.add_typer(papers, name="papers")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # by default, loading the libraries and tables sets off hundreds of needless collections
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
