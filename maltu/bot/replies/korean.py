@@ -48,7 +48,19 @@ _ASKING_ENDINGS = frozenset(
         "으려나",
     }
 )
-_WH_ENDINGS = frozenset({"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데", "는데"})
+_WH_ENDINGS = frozenset(
+    {"어", "야", "어요", "예요", "에요", "세요", "으세요", "지", "죠", "ᆯ래", "을래", "ᆫ데", "는데", "ᆷ", "음"}
+)
+# Nobody honours themselves, and none of these can be a command.
+_HONOURS_THE_LISTENER = re.compile(
+    r"(?:(?:좋아하|싫어하|가능하|괜찮으|있으|없으|바쁘|잘 ?드|잘 ?계|\b아)세"
+    r"|(?:식사 ?하|드|주무|지내|보|들으)셨어)요\W*$"
+)
+# Things that only the listener can know.
+_ASKS_AFTER_THE_LISTENER = re.compile(
+    r"(?:너[는도]?|넌) (?:\S+ ){0,2}(?:먹었어|잤어|잠[은도] 자|기억해|기억나|알아|힘들어|바빠|졸려|배고파|피곤해)요?\W*"
+)
+_COURTESIES = frozenset({"죄송", "미안", "감사", "고맙", "반갑"})  # 늦어 죄송합니다 is one sentence
 _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "는데요", "ᆫ데요", "은데요", "잖아", "거든"})
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려|\S*(?:다는|던) )|[너니네] (?:말|덕)")
@@ -65,6 +77,8 @@ def _is_final(morphemes: list[Morpheme], position: int) -> bool:
     if before.tag == "EF" or before.form == "요":
         return before.tag[0] in "EJ" and form not in ("하", "생각", "고민", "싶")
     if before.tag != "EC" or before.form not in _OFTEN_FINAL or form in ("못", "않", "말", "하"):
+        return False
+    if form in _COURTESIES and morphemes[position - 2].tag != "EP":
         return False
     return tag[:2] not in ("VV", "VX") or morphemes[position - 2].form in ("좋아하", "싶", "같", "이", "었")
 
@@ -116,6 +130,12 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         # 맛있겠는걸? 한 세 번 정도?
         musing = ending in _MUSING_ENDINGS or "걸?" in text or "껄?" in text or (not ending and text.count(" ") > 2)
         return not (musing and traits.isdisjoint(("wh", "you")))
+    if ending.endswith("요") and traits.isdisjoint(("me", "subject")) and _HONOURS_THE_LISTENER.search(text):
+        return True
+    if "you" in traits and _ASKS_AFTER_THE_LISTENER.fullmatch(text):
+        return True
+    if ("offering" in traits and "you" in traits and "me" not in traits) or (ending == "나" and "must" in traits):
+        return True
     if {"which", "past", "subject"} <= traits:  # 어떤 사람이 길을 물었어
         return False
     if (

@@ -26,6 +26,7 @@ _ASKS_NO_FACT = frozenset(
 _RUDE_OR_HUMBLE = re.compile("드리$|뵙|여쭙|처먹|쳐먹|뒤지|꺼지|닥치|쩔|미치|돌아버리")
 _SLANG = re.compile("빡 ?[치쳐친쳤침]")  # by its letters, which the analyser splits in many ways
 _SHORTENED = re.compile("(뭐|[거꺼])인지$")
+_CALLS_THEN_TELLS = re.compile("(?:엄마|아빠|여보|오빠|언니|누나|형) [나저] ")  # 엄마 저 도착했어요
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
 _PLAIN_VERBS = {"드시": "먹", "주무시": "자", "계시": "있"}
@@ -59,7 +60,7 @@ _NEVER_SAID_BACK = frozenset(
         "고맙",
     }
 )
-_SAY_NOTHING_ALONE = frozenset({"말", "문제", "의외", "일", "처음", "최고", "다행", "대박"})
+_SAY_NOTHING_ALONE = frozenset({"말", "문제", "의외", "일", "처음", "최고", "다행", "대박", "걱정"})
 _OWN_MODES = frozenset({"want", "like", "dislike", "habit", "ever", "try"})
 _BODILY = EXPERIENCES - {"하", "배우"} | {"살", "자", "입", "쓰", "사", "다니", "키우", "사용하", "운동하", "요리하"}
 
@@ -104,6 +105,8 @@ def _words_before(
     """The clause up to a predicate's stem, without the words that only the user could say."""
     morphemes = analysis.morphemes
     while start < position and morphemes[start].tag in ("IC", "MAJ", "SP", "SW", "SF", "SO"):
+        start += 1
+    if morphemes[start].tag == "NNG" and _CALLS_THEN_TELLS.match(analysis.text, morphemes[start].start):
         start += 1
     if morphemes[start].tag == "NP" and morphemes[start].form in _YOU and morphemes[start + 1].tag != "JKB":
         start = min(position, start + 1 + (morphemes[start + 1].tag[0] == "J"))
@@ -177,7 +180,8 @@ def _acts(analysis: Analysis, clause: Clause, traits: set[str]) -> bool:
     if tag[:2] == "VX" and stem in ("않", "못하", "하"):
         return _makes_a_verb(analysis, clause.last) or ("action" in traits and traits.isdisjoint(("want", "ongoing")))
     if tag == "XSV":
-        return analysis.morphemes[clause.last - 1].tag not in ("XR", "MAG")  # 가물가물하다 is an adjective
+        root = analysis.morphemes[clause.last - 1]
+        return root.tag not in ("XR", "MAG") or len(root.form) == 1  # 가물가물하다 is an adjective; 잘하다 is not
     return tag[:2] in ("VV", "VX") and stem not in ("있", "싶")
 
 
@@ -221,7 +225,8 @@ def _noticed(analysis: Analysis, clause: Clause, traits: set[str], register: Reg
     """The last predicate, ending in -구나 or -군요."""
     stem, tag, _, _ = analysis.morphemes[clause.last]
     past, acts = is_past(analysis.morphemes, clause.last), _acts(analysis, clause, traits)
-    if register != "casual" and _is_about_the_user(stem, traits):
+    respects_another = "other" in traits and analysis.forms[clause.last + 1 : clause.last + 2] in (["시"], ["으시"])
+    if stem not in _PLAIN_VERBS and (respects_another or (register != "casual" and _is_about_the_user(stem, traits))):
         if stem == "있" and tag == "VX":
             stem, acts = "계시", True
         else:
@@ -240,6 +245,8 @@ def reword(
     """Say the clause back: 가는군요 (`echo`), 가죠 (`agreed`), 가 (`stem`, `linked`), 갈 (`will`), 가는 (`doing`)."""
     if _RUDE_OR_HUMBLE.search(clause.stem) or analysis.forms[clause.last] == "드리" or _SLANG.search(analysis.text):
         return None
+    if clause.stem == "드세" or analysis.forms[clause.core - 1 : clause.core + 1] == ["계", "이"]:
+        return None  # 드세요 and 계세요, misread
     if form == "whether":
         return _whether(analysis, clause, traits, fillers)
     position = clause.last if form in ("echo", "agreed") else clause.core
@@ -249,6 +256,8 @@ def reword(
         return whole if "action" in traits and whole in _BODILY else None
     if form == "echo" and not traits.isdisjoint(("ordering", "inviting", "urging", "forbidding", "promising")):
         return None
+    if form == "echo" and {"tenseless", "action"} <= traits and traits.isdisjoint(("past", "like", "dislike", "want")):
+        return None  # 치킨 시킴 may be done or under way
     if form == "echo" and {"explained", "action"} <= traits and "past" not in traits and "me" not in traits:
         return None  # 취미는 산에 가는 거야
     if form == "echo" and "bare" in traits and traits.isdisjoint(("subject", "like", "dislike")):

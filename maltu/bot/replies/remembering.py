@@ -13,6 +13,9 @@ MOST_TASTES = 12
 MOST_EVENTS = 5
 
 _NOT_YET_FACT = frozenset({"want", "plan", "will", "guess", "wondering", "can", "seems", "hearsay", "supposing"})
+_ALREADY_BEGUN = frozenset(
+    {"길", "길어지", "늦어지", "끝나", "마치", "망치", "망하", "피곤", "피곤하", "힘들", "지치", "지루", "지루하"}
+)
 _KOREAN_NAME = r"(?P<name>[가-힣]{1,5}?|[A-Za-z]{2,20})"
 _KOREAN_IS = r"(?:이?야|이에요|예요|이?에요|입니다|이?라고 ?(?:해|합|불러)\w*|이?다|임|이?요)"
 _NAMES = re.compile(
@@ -107,7 +110,7 @@ def _note_event(memory: Memory, sentence: Sentence, forms: list[str], script: Sc
     if not what or not sentence.traits.isdisjoint(("want", "lacks", "hope", "habit")):
         return None
     day = coming_day(sentence.text, today)
-    if day is None:
+    if day is None or (day == today and not _ALREADY_BEGUN.isdisjoint(forms)):
         return None
     others = [event for event in memory.events if event.what != what]
     memory.events = [*others, Event(what, day.isoformat(), today.isoformat())][-MOST_EVENTS:]

@@ -217,7 +217,7 @@ def test_relationships_differ_in_more_than_their_endings():
     talks = {}
     for label in RELATIONSHIPS:
         chat = Chat(label=label, register="polite")
-        talks[label] = " ".join(chat.say(text) for text in DAY)
+        talks[label] = " ".join(chat.say(text) for text in DAY * 3)  # enough turns for the rates to show
     assert len(set(talks.values())) == len(RELATIONSHIPS)
     assert len(talks["work"]) < len(talks["lover"])
     assert not re.search("[ㅋㅎㅠㅜ^😊🥰✨🥺]", talks["work"])
@@ -308,3 +308,39 @@ def test_a_favourite_or_a_fresh_topic_can_be_brought_up():
     chat.say("나는 등산을 좋아해")
     assert "등산" in chat.composer.bring_up(chat.state, observed("흠"))
     assert "등산" not in chat.composer.bring_up(chat.state, observed("흠"), favourite=False)
+
+
+@pytest.mark.parametrize(
+    "text", ["여기 앉으십시오", "서류를 천천히 보십시오", "과일 좀 드십시오", "좋은 한 해 되십시오"]
+)
+def test_a_command_or_a_good_wish_is_never_said_back(text):
+    assert not re.search("[는셨시]군요", Chat(register="formal").say(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "register", "wrong"),
+    [
+        ("어제도 그거 먹음", "polite", "드시는군요"),
+        ("동생이 노래 잘한다", "casual", "잘하구나"),
+        ("엄마 저 도서관에 왔어요", "polite", "엄마 도서관"),
+        ("단 거 잘 드세요?", "polite", "드센"),
+    ],
+)
+def test_what_cannot_be_said_back_correctly_is_not(text, register, wrong):
+    assert wrong not in Chat(register=register).say(text)
+
+
+def test_the_users_honorific_for_someone_else_is_kept():
+    assert "보내셨구나" in Chat(register="casual").say("할머니가 소포를 보내셨어")
+
+
+@pytest.mark.parametrize("text", ["그 영화 보셨어요", "형제 있으세요", "너 나 기억해", "너도 힘들어", "너 뭐 좋아함"])
+def test_a_question_needs_no_mark(text):
+    assert situation_of(text) == situation_of(f"{text}?")
+
+
+@pytest.mark.parametrize(("text", "events"), [("오늘 회의가 길어서 피곤합니다", 0), ("오늘 면접이라 떨려", 1)])
+def test_an_event_that_has_begun_is_not_kept_as_coming(text, events):
+    chat = Chat()
+    chat.say(text)
+    assert len(chat.state.memory.events) == events
