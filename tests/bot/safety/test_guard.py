@@ -41,7 +41,7 @@ def test_replies_do_not_repeat(text):
 def test_referrals_are_in_the_users_register(register, kind):
     guard = User().pipeline.answerer.guard
     for turn in range(5):
-        opening, _, question = guard.referral(kind, Phrasebook("ko", register), turn).split("\n")
+        opening, *_, question = guard.referral(kind, Phrasebook("ko", register), turn).split("\n")
         assert {speech_level(analyse(opening)), speech_level(analyse(question))} == {register}
 
 
