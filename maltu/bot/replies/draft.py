@@ -16,6 +16,7 @@ REMEMBERED_LINES = 100
 _TOPIC_TURNS = 3  # for how long "the topic" is the last one named
 _MOST_ECHOES_IN_A_ROW = 2
 _AS_AN_AI = re.compile(r"(?:^|(?<=[저나]는 )|(?<=[,.!] ))AI(?:라서|라|인) |(?:As|Being) an AI, ")
+_NAMES_A_FAVOURITE = re.compile("(?:제일|가장|젤) ?(?:좋|편|재)|최애")
 _CLAUSE_SLOTS = frozenset({"echo", "agreed", "stem", "verb", "linked", "will", "doing", "done", "provided", "whether"})
 _OWN_INTEREST = frozenset({"like", "want", "me", "fragment", "habit", "ongoing"})
 _NOT_SO = frozenset({"negated", "forbidding", "supposing", "guess", "want", "hope", "coarse", "sweeping"})
@@ -148,6 +149,10 @@ class Draft:
                 lines = [line for line in lines if word in line.text or "{x}" in line.text]
             elif name == "react" and word and named:
                 lines = [line for line in lines if "{x}" not in line.text]  # it has just been named
+            if name in ("ask", "follow") and _NAMES_A_FAVOURITE.search(self.sentence.text):
+                lines = [line for line in lines if not _NAMES_A_FAVOURITE.search(line.text)]  # it has just been told
+                if not lines:
+                    break
             if lines and (text := self._choose(lines, again=again)):
                 return text
         common = self.script.common.get(name)

@@ -65,6 +65,10 @@ _MUSING_ENDINGS = frozenset({"는데", "ᆫ데", "은데", "는데요", "ᆫ데�
 _LONGEST_UNMARKED_QUESTION = 5  # words
 _QUOTES_THE_BOT = re.compile(r"[너니네]가 (?:\S+ )?(?:말|얘기|이야기|추천|알려|\S*(?:다는|던) )|[너니네] (?:말|덕)")
 _MY_FAVOURITE = re.compile(r"좋아하는 (?:[^나\s]\S{0,4}[은는]|건) \S")
+_EVERY_SO_OFTEN = re.compile(r"몇 ?\S+에 한 ?번")
+_WONDERS_ALOUD = re.compile(r"[뭔건는은]지\?")
+_DELIGHTS = frozenset({"맛있", "귀엽", "예쁘", "이쁘", "멋있", "멋지", "재밌", "재미있", "행복하", "기쁘"})
+_SPOILS_DELIGHT = frozenset({"negated", "want", "hope", "trailing", "supposing", "conceding", "must", "hearsay"})
 _TEARS = re.compile("[ㅠㅜ😢😭]")
 _LAUGH = re.compile(r"[ㅋㅎ😂🤣]|\^\^")
 
@@ -126,6 +130,8 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
         "wh" in traits and text.count(" ") < 3 and text.endswith(("뭐야", "뭐게", "뭐지"))
     ):
         return True
+    if {"realising", "quality", "you"} <= traits and traits.isdisjoint(("wh", "supposing", "like")):
+        return False  # 너 똑똑하구나?
     if "?" in text or ("wh" in traits and ending == "길래"):
         # 맛있겠는걸? 한 세 번 정도?
         musing = ending in _MUSING_ENDINGS or "걸?" in text or "껄?" in text or (not ending and text.count(" ") > 2)
@@ -147,7 +153,7 @@ def _is_question(text: str, traits: set[str], ending: str) -> bool:
             "you" in traits
             or "favour" in traits
             or (text.count(" ") < _LONGEST_UNMARKED_QUESTION and not text.endswith((".", "!")))
-        )
+        ) and ("you" in traits or not _EVERY_SO_OFTEN.search(text))
     asks_about = not traits.isdisjoint(("like", "ever", "can")) or {"try", "past"} <= traits
     return "you" in traits and "me" not in traits and ending in ("어", "어요") and asks_about
 
@@ -189,7 +195,8 @@ def _sentence(analysis: Analysis, start: int, end: int, script: Script) -> Sente
     if "껄" in text:  # 일껄, which the analyser often misreads
         traits.add("guessing")
     if _TEARS.search(text):
-        traits.add("tears")
+        if sentence.verb not in _DELIGHTS or not traits.isdisjoint(_SPOILS_DELIGHT):  # 너무 귀여워 ㅠㅠ is glad
+            traits.add("tears")
     elif _LAUGH.search(text):
         traits.add("laugh")
     return sentence
@@ -199,4 +206,11 @@ def sentences(analysis: Analysis, script: Script) -> list[Sentence]:
     read = [_sentence(analysis, start, end, script) for start, end in _spans(analysis.morphemes)[-MOST_SENTENCES:]]
     if len(read) > 1 and {"hollow", "tears"} <= read[-1].traits:  # 태웠지 뭐야 ㅠㅠ
         read[-2].traits.add("tears")
+    if len(read) > 1 and "question" in (before := read[-2]).traits:
+        last = read[-1]
+        if "question" in last.traits:
+            if not last.thing and not last.who and last.traits.isdisjoint(("you", "me")):
+                last.who = before.who  # 동생은 이사했어? 잘 지내?
+        elif "you" not in before.traits and "hollow" not in last.traits and _WONDERS_ALOUD.search(before.text):
+            before.traits -= _WH | {"wh", "question"}
     return read

@@ -19,8 +19,9 @@ ASKING_WORDS = {
 }
 
 _HOBBY_IS = re.compile("취미 [는가]|(?<![ᆫ은] )취미$")  # not 좋은 취미
-_INSISTS = re.compile("꼭|한번")
+_INSISTS = re.compile("꼭|한번(?!씩)")
 _USUALLY = frozenset({"보통", "주로", "가끔", "종종", "맨날", "평소", "대부분"})
+_ADVISES = frozenset({"그래도", "꼭", "미리", "되도록", "가급적", "웬만하", "일단"})
 _NOUNS = frozenset({"NNG", "NNP", "SL"})
 SUFFIXES = frozenset({"XSV", "XSA", "XSA-I"})
 _STEM_TAGS = SUFFIXES | {"VCP", "VCN"} | {tag + kind for tag in ("VV", "VA", "VX") for kind in ("", "-I", "-R")}
@@ -119,6 +120,12 @@ def _taste(forms: list[str], core: int, stem: str, traits: set[str]) -> str | No
     aside = "trailing" in traits and "me" not in traits
     if stem == "좋" and not aside and traits.isdisjoint(("past", "agreeing", "supposing", "noticing", "hearsay")):
         before = forms[max(0, core - 3) : core]
+        if (
+            before == ["는", "것", "이"]
+            and "me" not in traits
+            and _ADVISES.intersection(forms[max(0, core - 9) : core])
+        ):
+            return "advising"
         marked = not {"이", "가", "제일", "가장", "것"}.isdisjoint(before) and "어서" not in before
         taste = "like" if "me" in traits or "you" in traits or marked else None
     elif stem == "이" and forms[core - 1] in ("별로", "질색"):

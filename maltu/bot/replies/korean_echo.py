@@ -25,7 +25,8 @@ _ASKS_NO_FACT = frozenset(
 )
 _RUDE_OR_HUMBLE = re.compile("드리$|뵙|여쭙|처먹|쳐먹|뒤지|꺼지|닥치|쩔|미치|돌아버리")
 _SLANG = re.compile("빡 ?[치쳐친쳤침]")  # by its letters, which the analyser splits in many ways
-_SHORTENED = re.compile("(뭐|[거꺼])인지$")
+_SHORTENED = re.compile("([뭐머거꺼])인지$")
+_MISSPELT_WHAT = re.compile(r"\b(?:머|멀|모)(?:로|가|를|랑)? ")
 _CALLS_THEN_TELLS = re.compile("(?:엄마|아빠|여보|오빠|언니|누나|형) [나저] ")  # 엄마 저 도착했어요
 _PLAIN_WORDS = re.compile(r"[가-힣A-Za-z0-9 ]*")
 _HONORIFIC_VERBS = {"먹": "드시", "마시": "드시", "자": "주무시"}
@@ -50,6 +51,7 @@ _NEVER_SAID_BACK = frozenset(
         "바라",
         "바래",
         "걸",
+        "거리",
         "위하",
         "말하",
         "이해하",
@@ -82,6 +84,8 @@ def _closes_a_word(morpheme: Morpheme, following: Morpheme) -> bool:
     if morpheme.tag == "MM":
         return len(morpheme.form) > 1 or following.tag == "NNB"
     if morpheme.tag == "MAG":
+        if len(morpheme.form) == 1 and (following.form == morpheme.form or following.tag[:2] == "NN"):
+            return False  # 쑥쑥 and 안방, misread as two words
         return following.form not in ("하", "되") or morpheme.form == "안"
     return morpheme.tag[0] == "J" or morpheme.tag == "ETM" or (morpheme.tag == "EC" and morpheme.form != "어")
 
@@ -145,6 +149,8 @@ def _starts(morphemes: list[Morpheme], clause: Clause) -> Iterator[int]:
 def _gist(analysis: Analysis, clause: Clause, position: int, fillers: frozenset[str]) -> str | None:
     """As much of a statement as is short enough to say back, if that names something."""
     morphemes = analysis.morphemes
+    if "왜" in analysis.forms[clause.start : position] or "어야" in analysis.forms[clause.start - 1 : clause.start]:
+        return None  # a complaint, or something that is true only on a condition
     for start in _starts(morphemes, clause):
         if not any(
             noun.tag in _NOUNS and following.tag not in SUFFIXES and noun.form not in _EMPHASIS
@@ -202,6 +208,8 @@ def _whether(analysis: Analysis, clause: Clause, traits: set[str], fillers: froz
         "wh" in traits and ASKING_WORDS.keys().isdisjoint(analysis.forms[clause.start : clause.last + 1])
     ):
         return None
+    if _MISSPELT_WHAT.search(before):
+        return None
     stem, tag, _, _ = analysis.morphemes[clause.last]
     stem, past = _PLAIN_VERBS.get(stem, stem), is_past(analysis.morphemes, clause.last)
     describes = not traits.isdisjoint(("quality", "copula")) and "가 " not in before and "이 " not in before
@@ -213,7 +221,7 @@ def _whether(analysis: Analysis, clause: Clause, traits: set[str], fillers: froz
         if noun.tag[0] not in "NXS" or not before.endswith(noun.form):
             return None
         whole = with_particle(before, "이었는지") if past else f"{before}인지"
-        return _SHORTENED.sub(lambda match: "뭔지" if match[1] == "뭐" else "건지", whole)
+        return _SHORTENED.sub(lambda match: "뭔지" if match[1] in "뭐머" else "건지", whole)
     if past:
         return f"{before}{conjugate(stem, tag, '었')}는지"
     if "wondering" in traits and "why" not in traits:
@@ -272,6 +280,8 @@ def reword(
         return None
     if "question" in traits and form == "stem" and "action" in traits and "can" not in traits and whole not in _BODILY:
         return None
+    if "question" in traits and form in ("stem", "linked") and analysis.forms[position - 1] in ("안", "못"):
+        return None  # the line adds a denial of its own
     if "question" in traits:
         stem = _PLAIN_VERBS.get(stem, stem)  # the bot must not honour itself
         before = _words_before(analysis, clause.start, position, fillers, _MOST_WORDS - 1)

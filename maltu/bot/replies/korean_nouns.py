@@ -164,6 +164,8 @@ def _weight(analysis: Analysis, phrase: _Phrase, word: str, script: Script) -> i
         return 0
     if word[0].isdigit() or (len(word.split()[-1]) == 1 and not topic):
         return 0
+    if not topic and word.find("해 ") > 1:
+        return 0  # 심심해 주말: a verb misread as a name
     if topic:
         return (2 if topic.general or topic.kind in ("people", "daily") else 5) + (after.form not in _BACKGROUND)
     if len(word) > _LONGEST_FOCUS or word in script.words["abstract"] or after.tag == "XSV":

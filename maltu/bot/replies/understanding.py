@@ -150,6 +150,7 @@ def _worth_answering(sentences: list[Sentence]) -> list[Sentence]:
     return sorted(
         full or sentences,
         key=lambda s: (
+            "tears" not in s.traits or "last" not in s.traits,
             "thing" not in s.traits,
             "like" not in s.traits and "dislike" not in s.traits,
             s.traits.isdisjoint(_PERSONAL),

@@ -344,3 +344,25 @@ def test_an_event_that_has_begun_is_not_kept_as_coming(text, events):
     chat = Chat()
     chat.say(text)
     assert len(chat.state.memory.events) == events
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("왜 하필 월요일에 이사를 간대.", "가는구나"),
+        ("너 스키장도 안 가 봤겠구나?", "안 가 본"),
+        ("그 나라 수도는 머야?", "머인지"),
+        ("커피를 마셔야 수업 때 안 졸려", "안 졸리는구나"),
+        ("아기 판다 진짜 귀엽다 ㅠㅠ", "속상"),
+        ("너 꽤 똑똑하구나?", "궁금하구나"),
+        ("몇 주에 한 번씩 염색해", "AI"),
+        ("형은 이사했어? 잘 지내?", "덕분에"),
+    ],
+)
+def test_a_message_is_not_taken_for_what_it_only_resembles(text, wrong):
+    assert wrong not in Chat(register="casual").say(text)
+
+
+def test_a_favourite_that_was_just_named_is_not_asked_for():
+    chat = Chat()
+    assert not any("누구" in chat.say(f"저는 {hero} 제일 좋아해요") for hero in ("토르를", "배트맨을", "아이언맨을"))
