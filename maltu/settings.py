@@ -9,6 +9,7 @@ from pydantic import Field, Json, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from maltu.errors import MaltuError
+from maltu.features.session import SESSION_MINUTES
 from maltu.models.affect import MoodMethod
 from maltu.models.intent.limits import Limits
 
@@ -21,7 +22,7 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("maltu", appauthor=False))
     model: Path | None = None
     timezone: ZoneInfo = ZoneInfo("Asia/Seoul")
-    session_minutes: float = Field(default=30, gt=0)
+    session_minutes: float = Field(default=SESSION_MINUTES, gt=0)
     mood_method: MoodMethod = "maltu"
 
     persona: Path | None = None

@@ -47,11 +47,6 @@ def with_vowel(word: str, letter: str) -> str:
     return word[:-1] + chr(ord(word[-1]) + 28 * (VOWELS.index(letter) - VOWELS.index(vowel(word[-1]))))
 
 
-def syllables_ending_in(letter: str) -> str:
-    """Every syllable with this final consonant, for a character class."""
-    return "".join(map(chr, range(_FIRST + CODAS.index(letter), ord("힣") + 1, 28)))
-
-
 def last_sound(word: str) -> str:
     """The final consonant of the word as it is read aloud: ㅁ for 3, ㄹ for URL, none for 2 or 사과(3개입)."""
     if is_syllable(word[-1:]):
