@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from maltu.bot.adaptation import Adapter
-from maltu.bot.answering import Answerer
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Incoming, Observation, Reply
 from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
+from maltu.bot.responders import Responders
 from maltu.features.context import context_features
 from maltu.features.message import MessageFeatures, message_features
 from maltu.language.analysis import analyse
@@ -54,8 +53,7 @@ class Pipeline:
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
         self.affect = AffectReader(settings.mood_method)
         self.intent = IntentReader(settings.intent_limits)
-        self.answerer = Answerer(settings, self.persona)
-        self.adapter = Adapter(self.answerer.composer, settings.intent_limits) if settings.adaptation else None
+        self.responders = Responders(settings, self.persona)
 
     def local_time(self, conversation: Conversation, time: datetime | None = None) -> datetime:
         zone = ZoneInfo(conversation.timezone) if conversation.timezone else self.settings.timezone
@@ -102,22 +100,16 @@ class Pipeline:
             decision.offer_casual,
             message_signs(analysis),
         )
-        self.answerer.note(conversation, observation)
+        self.responders.note(conversation, observation)
         return observation
 
     def answer(self, conversation: Conversation, observation: Observation) -> Reply:
         """With a language model configured, this blocks until it answers or its deadline passes."""
-        adapted = self.adapter and self.adapter.reply(conversation, observation)
-        reply = adapted or self.answerer.answer(conversation, observation)
-        conversation.intent.note_reply(reply.text)
-        return reply
+        return self.responders.answer(conversation, observation)
 
     async def answer_async(self, conversation: Conversation, observation: Observation) -> Reply:
-        adapted = self.adapter and self.adapter.reply(conversation, observation)
-        reply = adapted or await self.answerer.answer_async(conversation, observation)
-        conversation.intent.note_reply(reply.text)
-        return reply
+        return await self.responders.answer_async(conversation, observation)
 
     def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
         """For someone who has not agreed: nothing is inferred or kept. `language` is used if the text shows none."""
-        return self.answerer.answer_stranger(incoming, language)
+        return self.responders.answer_stranger(incoming, language)

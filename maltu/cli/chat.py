@@ -36,7 +36,7 @@ def _chat_in_json(settings: "Settings") -> None:
         return line.chat, line.text, time
 
     engine = Engine(settings)
-    engine.pipeline.answerer.notices = False
+    engine.pipeline.responders.notices = False
     for batch in read_batches(decode, _EXAMPLE):
         write_lines(
             {"chat": chat, "text": text, "reply": turn.reply.text, "reading": turn.reading}

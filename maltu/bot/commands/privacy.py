@@ -12,14 +12,14 @@ EXPORT_FORMAT = 1
 
 
 def _notice(request: Request) -> list[str]:
-    book, server = request.book, request.pipeline.answerer.server
+    book, server = request.book, request.pipeline.responders.server
     destination = book.say("notice.server", server=server) if server else book.say("notice.local")
     return [book.say("notice.ai", bot=request.pipeline.persona.name[book.language]), book.say("notice"), destination]
 
 
 def start(request: Request) -> Reply:
     book, conversation = request.book, request.conversation
-    agreed = conversation.consented and conversation.model.covers(request.pipeline.answerer.server)
+    agreed = conversation.consented and conversation.model.covers(request.pipeline.responders.server)
     paragraphs = [*_notice(request), book.say("start.agreed" if agreed else "start.ask")]
     buttons = () if agreed else (book.button("consent", "yes"), book.button("consent", "no"))
     return Reply("\n\n".join(paragraphs), buttons)
@@ -28,16 +28,16 @@ def start(request: Request) -> Reply:
 def consent(request: Request) -> Reply:
     conversation, answer = request.conversation, request.meaning("answer")
     if answer == "yes":
-        conversation.consented, conversation.model.agreed_server = True, request.pipeline.answerer.server
+        conversation.consented, conversation.model.agreed_server = True, request.pipeline.responders.server
         return Reply(request.book.say("consent.given"))
     if answer is None:
         return start(request)
     if not conversation.consented:
         return Reply(request.book.say("consent.refused"), erase=True)
-    if not request.pipeline.answerer.server:
+    if not request.pipeline.responders.server:
         return _ask_to_forget(request, "forget.ask")
     # The button may be an old one, or a no to a new server alone, so it does not erase by itself.
-    conversation.model.agreed_server, conversation.model.announced_server = "", request.pipeline.answerer.server
+    conversation.model.agreed_server, conversation.model.announced_server = "", request.pipeline.responders.server
     conversation.model.turns.clear()
     return _ask_to_forget(request, "consent.withdraw")
 

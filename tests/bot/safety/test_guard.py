@@ -39,7 +39,7 @@ def test_replies_do_not_repeat(text):
 
 @pytest.mark.parametrize(("register", "kind"), list(product(REGISTERS, CARE_TURNS)))
 def test_referrals_are_in_the_users_register(register, kind):
-    guard = User().pipeline.answerer.guard
+    guard = User().pipeline.responders.guard
     for turn in range(5):
         opening, *_, question = guard.referral(kind, Phrasebook("ko", register), turn).split("\n")
         assert {speech_level(analyse(opening)), speech_level(analyse(question))} == {register}
@@ -98,12 +98,12 @@ def test_a_stranger_is_pointed_to_the_notice():
 @pytest.mark.parametrize(("gap", "notices", "expected"), [(20, True, [9, 18]), (40, True, []), (20, False, [])])
 def test_the_reminder_comes_every_three_hours_of_one_session(gap, notices, expected):
     user = User()
-    user.pipeline.answerer.notices = notices
+    user.pipeline.responders.notices = notices
     assert [turn for turn in range(20) if "\n\n(" in user.say("I like pizza", minutes=gap)] == expected
 
 
 def romantic(user):
-    return user.pipeline.answerer.guard.allows_romance(user.conversation.safety, user.observe("good evening"))
+    return user.pipeline.responders.guard.allows_romance(user.conversation.safety, user.observe("good evening"))
 
 
 @pytest.mark.parametrize(("enabled", "confirmed"), list(product([True, False], repeat=2)))

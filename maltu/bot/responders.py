@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
+from maltu.bot.adaptation import Adapter
 from maltu.bot.conversation import Conversation
 from maltu.bot.llm.writer import Writer
 from maltu.bot.messages import Button, Incoming, Observation, Reply
@@ -43,11 +44,12 @@ def _needs_script(conversation: Conversation, observation: Observation) -> bool:
     )
 
 
-class Answerer:
+class Responders:
     def __init__(self, settings: Settings, persona: Persona) -> None:
         self.persona = persona
         self.composer = Composer(persona, settings.answers)
         self.guard = Guard(persona, romance=settings.romance)
+        self.adapter = Adapter(self.composer, settings.intent_limits) if settings.adaptation else None
         self.notices = True  # whether a reply may carry the AI reminder and the like
         self.server = ""  # the language model's host
         self._writer = None
@@ -94,6 +96,8 @@ class Answerer:
         if text := self.guard.answer(conversation.safety, observation):
             conversation.talk.situation, conversation.talk.question = "", 0
             return _Draft(Reply(text))
+        if self.adapter and (adapted := self.adapter.reply(conversation, observation)):
+            return _Draft(adapted)
         romantic = self.guard.allows_romance(conversation.safety, observation)
         reply = self.composer.compose(conversation.talk, observation, romantic=romantic)
         if observation.offer_casual:
@@ -103,6 +107,7 @@ class Answerer:
         return _Draft(reply, self._writer, romantic)
 
     def _with_notices(self, conversation: Conversation, observation: Observation, reply: Reply) -> Reply:
+        conversation.intent.note_reply(reply.text)
         if not self.notices or conversation.safety.care_turns:
             return reply
         notice = self.guard.reminder(conversation.safety, observation)
