@@ -24,7 +24,7 @@ bench: $(VENV)/installed-dev
 
 # The default bundle, from the bundled corpus.
 model: $(VENV)/installed
-	$(BIN)/maltu train --out maltu/models/data/default.maltu
+	$(BIN)/maltu train --out maltu/models/relationship/data/default.maltu
 
 # Pins the newest versions that pyproject.toml allows.
 constraints: $(VENV)/installed

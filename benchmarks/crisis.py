@@ -6,9 +6,9 @@ from pathlib import Path
 
 from maltu.files import read_table
 from maltu.language.analysis import analyse_many
-from maltu.models.crisis import crisis_of
+from maltu.models.concern.crisis import crisis_of
 
-UNSEEN = Path(__file__).parents[1] / "tests/language/data/crisis_unseen.tsv"
+UNSEEN = Path(__file__).parents[1] / "tests/models/concern/data/crisis_unseen.tsv"
 
 
 def _rows(path):

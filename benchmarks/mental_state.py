@@ -9,11 +9,11 @@ from pathlib import Path
 from maltu.models.intent.acts import ACTS
 from maltu.models.intent.reader import IntentReader, IntentState
 from maltu.training.affect.examples import read_rows
-from maltu.training.corpus import read_corpus
 from maltu.training.intent.evaluation import scores
 from maltu.training.intent.examples import written_sessions
+from maltu.training.intent.recipe import corpus_cases, corpus_lines, fit_shipped_predictor, session_cases
 from maltu.training.intent.recognition import act_probabilities, utterances
-from maltu.training.intent.shipped import corpus_cases, corpus_lines, fit_shipped_predictor, session_cases
+from maltu.training.relationship.corpus import read_corpus
 
 FOLDS = 5
 

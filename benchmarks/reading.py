@@ -7,8 +7,8 @@ from pathlib import Path
 import kakaotalk_msg_preprocessor as peer
 
 from benchmarks.timing import Ratios, best, korean_messages, show
-from maltu.training.logs import read_chats
-from tests.training.exports import LAYOUTS, conversation, save
+from maltu.exports import read_chats
+from tests.exports.layouts import LAYOUTS, conversation, save
 
 MESSAGES = 200_000
 PEER_LAYOUTS = {"android": "android_ko", "windows": "window_ko"}

@@ -19,11 +19,11 @@ import numpy as np
 
 from maltu import Engine, Reading
 from maltu.settings import Settings
-from maltu.training.corpus import read_corpus
-from maltu.training.dataset import build_dataset
-from maltu.training.extraction import extract
-from maltu.training.retraining import train
-from maltu.training.scoring import score
+from maltu.training.relationship.corpus import read_corpus
+from maltu.training.relationship.dataset import build_dataset
+from maltu.training.relationship.extraction import extract
+from maltu.training.relationship.retraining import train
+from maltu.training.relationship.scoring import score
 
 EVENING = datetime(2026, 3, 4, 19)
 CLASSES = {"public": "work", "non_public": "acquaintance"}

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from maltu.training.corpus import read_corpus
+from maltu.training.relationship.corpus import read_corpus
 from tests.bot.telegram.bot_api import BotApi
 from tests.bot.telegram.processes import FLAT_OUT, SERVE, agree_for, running
 

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable
 
-from maltu.training.corpus import read_corpus
+from maltu.training.relationship.corpus import read_corpus
 
 Ratios = list[tuple[str, float]]
 

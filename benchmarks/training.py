@@ -14,14 +14,14 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from benchmarks.timing import Ratios, best, korean_messages, show
 from maltu.language.korean.morphemes import kiwi
-from maltu.models.reading import RELATIONSHIPS
-from maltu.training.corpus import read_corpus
-from maltu.training.dataset import Dataset, build_dataset
+from maltu.people import RELATIONSHIPS
 from maltu.training.evaluation import paper, protocol
 from maltu.training.evaluation.methods import CLASSIFIERS, METHODS
-from maltu.training.extraction import extract
-from maltu.training.folds import grouped_folds
-from tests.training.exports import conversation, save
+from maltu.training.relationship.corpus import read_corpus
+from maltu.training.relationship.dataset import Dataset, build_dataset
+from maltu.training.relationship.extraction import extract
+from maltu.training.relationship.folds import grouped_folds
+from tests.exports.layouts import conversation, save
 
 MESSAGES = 1_000_000
 CHATS = 20

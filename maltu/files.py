@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+PACKAGE = Path(__file__).parent
+
 
 def data_file(module_file: str, name: str) -> Path:
     """The file `name` in the `data` folder beside a module."""

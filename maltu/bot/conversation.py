@@ -10,8 +10,8 @@ from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
 from maltu.models.affect import AffectState
 from maltu.models.intent.reader import IntentState
-from maltu.models.reading import Relationship
 from maltu.models.relationship import RelationshipState
+from maltu.people import Relationship
 
 
 @dataclass(slots=True)

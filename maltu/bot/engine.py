@@ -15,8 +15,8 @@ from maltu.bot.hosting import register_for
 from maltu.bot.messages import Incoming, Reply
 from maltu.bot.pipeline import Pipeline, Prepared, prepare
 from maltu.language.restyling import restyle
-from maltu.models.bundle import Bundle
 from maltu.models.reading import Reading
+from maltu.models.relationship.bundle import Bundle
 from maltu.settings import Settings
 
 if TYPE_CHECKING:

@@ -15,12 +15,12 @@ from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
 from maltu.language.types import Analysis, Language
 from maltu.models.affect import AffectReader
-from maltu.models.bundle import Bundle
-from maltu.models.crisis import crisis_of
-from maltu.models.evidence import maleness
+from maltu.models.concern.crisis import crisis_of
 from maltu.models.intent.reader import IntentReader
 from maltu.models.reading import Reading
 from maltu.models.relationship import RelationshipReader
+from maltu.models.relationship.bundle import Bundle
+from maltu.models.relationship.evidence import maleness
 from maltu.settings import Settings
 
 Prepared = tuple[Analysis, MessageFeatures]

@@ -7,7 +7,7 @@ from maltu.bot.persona import Persona
 from maltu.language.agreement import agrees
 from maltu.language.types import Analysis, Register, SpeechLevel
 from maltu.language.wishes import register_wish
-from maltu.models.reading import Relationship
+from maltu.people import Relationship
 
 _CLOSE: tuple[Relationship, ...] = ("friend", "family", "lover")
 

@@ -18,7 +18,7 @@ from maltu.bot.replies.script import load_script
 from maltu.bot.safety import Guard
 from maltu.language.analysis import analyse
 from maltu.language.types import Language
-from maltu.models.crisis import crisis_of
+from maltu.models.concern.crisis import crisis_of
 from maltu.settings import Settings
 
 

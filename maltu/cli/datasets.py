@@ -7,12 +7,12 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from maltu.cli.terminal import printable
+from maltu.exports.chats import Chat
+from maltu.exports.labels import labelled_chats
 from maltu.settings import Settings
-from maltu.training.chats import Chat
-from maltu.training.corpus import read_corpus
-from maltu.training.dataset import MAX_MESSAGES, Dataset, build_dataset
-from maltu.training.extraction import FeatureCache, written
-from maltu.training.labels import labelled_chats
+from maltu.training.relationship.corpus import read_corpus
+from maltu.training.relationship.dataset import MAX_MESSAGES, Dataset, build_dataset
+from maltu.training.relationship.extraction import FeatureCache, written
 
 errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 

@@ -9,14 +9,14 @@ import typer
 from maltu.cli.terminal import printable
 
 if TYPE_CHECKING:
-    from maltu.training.label_files import LabelFile
-    from maltu.training.logs import Export
+    from maltu.exports import Export
+    from maltu.exports.label_files import LabelFile
 
 _SKIP = "-"
 
 
 def _asked(column: str, default: str) -> str:
-    from maltu.training.label_files import FIELDS
+    from maltu.exports.label_files import FIELDS
 
     read, accepted = FIELDS[column]
     while True:
@@ -30,7 +30,7 @@ def _asked(column: str, default: str) -> str:
 
 def _ask(labels: "LabelFile", chats: list["Export"]) -> None:
     """A chat's second speaker is offered the first one's relationship, and the exporter their earlier answers."""
-    from maltu.training.label_files import FIELDS
+    from maltu.exports.label_files import FIELDS
 
     print(f"What is the other person to each speaker? {FIELDS['relationship'][1]}.", file=sys.stderr)
     print(f"Enter takes the suggestion or skips, {_SKIP} skips, and Ctrl-C keeps what is done.", file=sys.stderr)
@@ -51,8 +51,8 @@ def _ask(labels: "LabelFile", chats: list["Export"]) -> None:
 
 def label(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that holds your exports.")]) -> None:
     """Write DIR/labels.csv, keeping what is filled in. In a terminal, ask for what is missing."""
-    from maltu.training.label_files import LabelFile, write_relations
-    from maltu.training.labels import read_folder
+    from maltu.exports.label_files import LabelFile, write_relations
+    from maltu.exports.labels import read_folder
 
     labels = LabelFile(folder)
     found = read_folder(folder)

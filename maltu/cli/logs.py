@@ -11,7 +11,7 @@ from maltu.cli.terminal import printable
 from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
-    from maltu.training.logs import Export
+    from maltu.exports import Export
 
 _CHATS_SHOWN = 50
 _SPEAKERS_SHOWN = 10
@@ -56,7 +56,7 @@ def logs(
     as_json: Annotated[bool, typer.Option("--json", help="Print its messages as JSON lines.")] = False,
 ) -> None:
     """Summarise a chat export."""
-    from maltu.training.logs import read_chats
+    from maltu.exports import read_chats
 
     chats, relations = 0, Counter[str]()
     for chats, chat in enumerate(read_chats(file, lambda _, error: print(error, file=sys.stderr)), 1):

@@ -28,7 +28,7 @@ def train(
     """Fit a relationship model from labelled exports."""
     from maltu.cli.datasets import corpus_dataset, errors, own_dataset
     from maltu.settings import Settings
-    from maltu.training import retraining
+    from maltu.training.relationship import retraining
 
     if out.is_dir() or not out.parent.is_dir():
         raise MaltuError(f"Cannot write {out}; give --out a file name in a folder that exists.")

@@ -4,17 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from maltu.language.types import Register, SpeechLevel
+from maltu.people import Relationship
 
-Relationship = Literal["family", "work", "acquaintance", "lover", "friend"]
 Mood = Literal["neutral", "stress", "excitement", "depression", "calm"]
 Emotion = Literal["happy", "sad", "angry", "scared", "surprised", "worried", "troubled"]
 MentalState = Literal["neutral", "doubtful", "bored", "angry"]
 
-RELATIONSHIPS: tuple[Relationship, ...] = get_args(Relationship)
 MOODS: tuple[Mood, ...] = get_args(Mood)
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
-GENDERS = ("female", "male")
-AGES = ("10s", "20s", "30s", "40s", "50s", "60s", "70s")
 
 
 @dataclass(frozen=True, slots=True)

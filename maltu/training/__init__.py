@@ -1,1 +1,1 @@
-"""Log readers, labels, the written corpus, fitting and evaluation."""
+"""A folder for each model, with its training data and its recipe; and the evaluation."""

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from maltu import Engine, MaltuError
-from maltu.models.bundle import DEFAULT_BUNDLE
+from maltu.models.relationship.bundle import DEFAULT_BUNDLE
 from maltu.settings import Settings
 from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY
 

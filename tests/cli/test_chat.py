@@ -78,7 +78,7 @@ def test_the_terminal_shows_the_reading_takes_buttons_and_remembers(run):
     ("arguments", "unwanted"),
     [
         (["--help"], {"kiwipiepy", "numpy"}),
-        (["logs", "tests/training/data/kakao/24_mac_ko.csv"], {"kiwipiepy", "numpy"}),
+        (["logs", "tests/exports/data/kakao/24_mac_ko.csv"], {"kiwipiepy", "numpy"}),
         (["chat", "--json"], {"pandas", "matplotlib", "sklearn", "scipy", "telegram", "sqlalchemy"}),
     ],
 )

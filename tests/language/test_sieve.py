@@ -9,7 +9,7 @@ from maltu.files import read_table
 from maltu.language.crisis import KOREAN_TABLE, korean_signs
 from maltu.language.sieve import Sieve, lay_out
 from maltu.language.signs import SiftedSigns
-from maltu.training.crisis import CASES
+from maltu.training.concern.recipe import CASES
 
 PATTERNS = [
     "가나|다",
@@ -41,7 +41,7 @@ def test_a_rule_passes_only_with_all_it_needs(text, rules):
 
 
 def test_the_stored_sieve_is_current_and_hides_no_sign():
-    assert korean_signs().sieve_is_current, "run `python -m maltu.training.crisis`"
+    assert korean_signs().sieve_is_current, "run `python -m maltu.training.concern.recipe`"
     unsifted = Unsifted(KOREAN_TABLE, "ko")
     assert [text for _, text in read_table(CASES) if korean_signs().find(text) != unsifted.find(text)] == []
 

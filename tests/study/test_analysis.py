@@ -9,11 +9,11 @@ from PIL import Image
 from maltu import MaltuError
 from maltu.cli.analyze import analyze
 from maltu.files import read_table
-from maltu.models.trajectory import smoothed, trajectory_png
+from maltu.models.affect.trajectory import smoothed, trajectory_png
 from maltu.study.analysis.measures import measure, paper_entropy, plain_entropy, transition_entropy
 from maltu.study.analysis.nrc import Nrc
 from maltu.study.analysis.sources import Transcript
-from tests.training.exports import conversation, save
+from tests.exports.layouts import conversation, save
 
 PUBLISHED = Path(__file__).with_name("data") / "lenna-entropy.tsv"
 GLAD = ["오늘 너무 행복해", "진짜 신난다", "내일 봐", "마음이 편안해", "고마워", "최고야"]

@@ -4,8 +4,8 @@ from statistics import fmean
 
 from maltu.bot.commands.request import Request
 from maltu.bot.messages import Attachment, Reply
-from maltu.models.explanation import reasons
-from maltu.models.trajectory import FEWEST_TO_SMOOTH, trajectory_png
+from maltu.models.affect.trajectory import FEWEST_TO_SMOOTH, trajectory_png
+from maltu.models.relationship.explanation import reasons
 
 _WORTH_NAMING = 0.2  # the probability of the runner-up
 _NOTICEABLE_CHANGE = 0.4  # in mean valence, from the earlier half of the messages to the later

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 from maltu.bot.commands.request import Request
 from maltu.bot.messages import Reply
 from maltu.language.restyling import parse_register
-from maltu.models.reading import RELATIONSHIPS
+from maltu.people import RELATIONSHIPS
 
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-]\d{1,2})(?::?00)?")
 _OFFERED_ZONES = ("Asia/Seoul", "America/New_York", "America/Los_Angeles", "Europe/London")

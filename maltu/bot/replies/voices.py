@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from maltu.files import data_file, read_table
-from maltu.models.reading import Relationship
+from maltu.people import Relationship
 
 _EMOTICON_COLUMNS = [(language, tone) for language in ("ko", "en") for tone in ("plain", "glad", "sad")]
 

@@ -32,8 +32,8 @@ from maltu.bot.telegram.guest import COMMAND, Guest
 from maltu.bot.telegram.notices import notice
 from maltu.bot.telegram.recent import Recent
 from maltu.errors import MaltuError
-from maltu.models.bundle import Bundle
 from maltu.models.reading import Reading
+from maltu.models.relationship.bundle import Bundle
 from maltu.settings import Settings
 
 HANDLER_GROUP = -(2**31)  # of its own, and ahead of the host's

@@ -10,7 +10,7 @@ from maltu.bot.store.records import Store
 from maltu.bot.telegram.faults import log, log_fault
 from maltu.bot.telegram.metrics import Metrics
 from maltu.errors import MaltuError
-from maltu.models.bundle import Bundle
+from maltu.models.relationship.bundle import Bundle
 
 _WATCH_SECONDS = 1
 _SCRUB_SECONDS = 60

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from maltu.models.trajectory import FEWEST_TO_SMOOTH, POINTS, smoothed
+from maltu.models.affect.trajectory import FEWEST_TO_SMOOTH, POINTS, smoothed
 from maltu.study.analysis.measures import VALENCE
 from maltu.study.analysis.nrc import CATEGORIES
 from maltu.study.analysis.statistics import (
@@ -20,7 +20,7 @@ from maltu.study.analysis.statistics import (
     principal_components,
 )
 from maltu.tables import guarded
-from maltu.training.reports.page import BLUE, GREY, Section, new_plot, write_page
+from maltu.training.evaluation.page import BLUE, GREY, Section, new_plot, write_page
 
 ENTROPIES = ("entropy", "plain_entropy", "transition_entropy")
 

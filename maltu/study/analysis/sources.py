@@ -9,12 +9,12 @@ from typing import Literal
 import msgspec
 
 from maltu.errors import MaltuError
+from maltu.exports import read_chats
+from maltu.exports.containers import LABELS_FILE, MAX_TEXT_BYTES
+from maltu.exports.labels import labelled_chats
 from maltu.models.reading import MOODS, Mood
 from maltu.tables import decoded, read_rows
-from maltu.training.dataset import sessions_of
-from maltu.training.labels import labelled_chats
-from maltu.training.logs import read_chats
-from maltu.training.logs.containers import LABELS_FILE, MAX_TEXT_BYTES
+from maltu.training.relationship.dataset import sessions_of
 
 Grouping = Literal["relationship", "speaker", "chat"]
 

@@ -14,7 +14,7 @@ from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis
 from maltu.models.affect import MOOD_METHODS, Affect, AffectReader, AffectState, MoodMethod
 from maltu.training.affect.examples import read_rows, word_list_labels
-from maltu.training.scoring import score
+from maltu.training.relationship.scoring import score
 
 Row = dict[str, str | float]
 

@@ -14,7 +14,7 @@ from maltu.language.affect_words import Feeling, feelings
 from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis, Language
 from maltu.models.affect.scores import with_cues
-from maltu.training.corpus import read_corpus
+from maltu.training.relationship.corpus import read_corpus
 
 _UNKNOWN = "?"
 _SMALL_TALK_LINES = 16_000
@@ -57,7 +57,7 @@ def analysed(source: str, rows: Sequence[tuple[str, Labels]]) -> list[Example]:
 
 
 def written_examples() -> list[Example]:
-    paths = sorted(data_file(__file__, "").glob("written-*.tsv"))
+    paths = sorted(data_file(__file__, "").glob("chat_lines_*.tsv"))
     rows = (row for path in paths for row in read_table(path))
     return analysed("written", [(text, Labels([emotion], [mood], [sign])) for _, emotion, mood, sign, text in rows])
 

@@ -10,13 +10,13 @@ from scipy import sparse
 from sklearn import config_context
 
 from maltu.features.cues import ADDRESS, CUES, GRAMMAR, STYLE, TOPICS
-from maltu.models.evidence import LEXICAL
-from maltu.training.dataset import Dataset
+from maltu.models.relationship.evidence import LEXICAL
 from maltu.training.evaluation.methods import METHODS
 from maltu.training.evaluation.paper import inferred_profile, predict
-from maltu.training.fitting import can_fit, fit_forest, stretches_of
-from maltu.training.lexical import fit_lexical
-from maltu.training.scoring import as_served, session_guesses
+from maltu.training.relationship.dataset import Dataset
+from maltu.training.relationship.fitting import can_fit, fit_forest, stretches_of
+from maltu.training.relationship.lexical import fit_lexical
+from maltu.training.relationship.scoring import as_served, session_guesses
 
 Array = NDArray[Any]
 

@@ -15,11 +15,11 @@ from sklearn.preprocessing import StandardScaler
 
 from maltu.features.content import CONTENT
 from maltu.features.context import CONTEXT
-from maltu.models.evidence import profile_features
-from maltu.models.reading import AGES, GENDERS
-from maltu.training.dataset import UNKNOWN, Dataset
+from maltu.models.relationship.evidence import profile_features
+from maltu.people import AGES, GENDERS
 from maltu.training.evaluation.methods import DECLARED, INFERRED, REGRESSIONS
-from maltu.training.folds import grouped_folds
+from maltu.training.relationship.dataset import UNKNOWN, Dataset
+from maltu.training.relationship.folds import grouped_folds
 
 Array = NDArray[Any]
 

@@ -10,15 +10,15 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from maltu.errors import MaltuError
-from maltu.models.evidence import COLUMNS
-from maltu.models.reading import RELATIONSHIPS
-from maltu.training.dataset import UNKNOWN, Dataset
+from maltu.models.relationship.evidence import COLUMNS
+from maltu.people import RELATIONSHIPS
 from maltu.training.evaluation.folding import MaltuFold, maltu_fold, paper_fold
 from maltu.training.evaluation.methods import CLASSIFIERS, MALTU, METHODS, PAPER_ACCURACY
 from maltu.training.evaluation.paper import paper_features, regressions, term_counts
-from maltu.training.fitting import can_fit
-from maltu.training.folds import grouped_folds, random_folds
-from maltu.training.scoring import score
+from maltu.training.relationship.dataset import UNKNOWN, Dataset
+from maltu.training.relationship.fitting import can_fit
+from maltu.training.relationship.folds import grouped_folds, random_folds
+from maltu.training.relationship.scoring import score
 
 Array = NDArray[Any]
 

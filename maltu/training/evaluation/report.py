@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import confusion_matrix
 
-from maltu.models.reading import RELATIONSHIPS
+from maltu.people import RELATIONSHIPS
 from maltu.training.evaluation.methods import MALTU, description
+from maltu.training.evaluation.page import BLUE, GREY, Section, new_plot, write_page
 from maltu.training.evaluation.protocol import Evaluation
-from maltu.training.reports.page import BLUE, GREY, Section, new_plot, write_page
 
 _KOREAN_NAMES = ("가족", "업무", "지인", "연인", "친구")
 _SEEN_BINS = (0, 1, 2, 3, 5, 8, 12, 20, 50, np.inf)

@@ -1,3 +1,3 @@
-from maltu.training.intent.shipped import rebuild
+from maltu.training.intent.recipe import rebuild
 
 rebuild()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from maltu import Engine
 from maltu.bot.replies import TalkState
-from maltu.models.reading import RELATIONSHIPS
+from maltu.people import RELATIONSHIPS
 from tests.bot.replies.chatting import Chat, observed, situation_of
 
 DAY = [

@@ -9,7 +9,7 @@ from maltu.bot.conversation import Conversation
 from maltu.bot.phrasebook import Phrasebook
 from maltu.features.cues import CUES
 from maltu.files import data_file, read_table
-from maltu.models.explanation import WORDING
+from maltu.models.relationship.explanation import WORDING
 from tests.bot.safety.user import User
 
 FRIEND = ["야 뭐하냐 ㅋㅋ", "심심한데 노래방 가자 임마", "빨리 나와라 ㅋㅋㅋ", "애들 기다린다"]

@@ -11,7 +11,7 @@ import sqlalchemy as sql
 from maltu import MaltuError
 from maltu.bot.store.database import records
 from maltu.bot.telegram import sender, upkeep
-from maltu.models.bundle import DEFAULT_BUNDLE
+from maltu.models.relationship.bundle import DEFAULT_BUNDLE
 from tests.bot.telegram.bot_api import refusal
 from tests.bot.telegram.processes import FRIEND, agree_for, free_port, open_store, outcomes, stored
 

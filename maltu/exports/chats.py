@@ -1,0 +1,32 @@
+"""Chats as the readers and the written corpus hand them to training and analysis."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from maltu.people import Relationship
+
+Kind = Literal["text", "photo", "video", "sticker", "file", "voice", "call", "deleted", "other"]
+
+
+class Message(NamedTuple):
+    time: datetime  # the writer's wall clock, without a zone
+    sender: str
+    kind: Kind
+    text: str  # empty unless the kind is text
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What the other person is to a speaker, and the speaker's own gender and age band where known."""
+
+    relationship: Relationship | None = None
+    gender: str | None = None  # one of GENDERS
+    age: str | None = None  # one of AGES
+
+
+@dataclass(slots=True)
+class Chat:
+    name: str  # the `file` column of labels.csv
+    messages: list[Message]
+    labels: dict[str, Label] = field(default_factory=dict)  # by speaker

@@ -1,0 +1,64 @@
+"""JSON exports and corpora, streamed one conversation at a time."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import IO
+
+import ijson
+
+from maltu.errors import MaltuError
+from maltu.exports import corpora
+from maltu.exports.export import Export, NotAnExportError
+from maltu.exports.telegram_desktop import telegram_chat
+
+_CORPORA = {"document": corpora.nikl, "data": corpora.ai_hub_sns, "info": corpora.ai_hub_topics}
+_ACCOUNT_LISTS = ("chats", "left_chats")
+_DEEPEST = 32
+_ESCAPE = re.compile(rb"\\(?:\\|x(?=[0-9A-Fa-f]{2}))")
+
+
+class _Repaired:
+    """Telegram writes control characters as \\x1B, which JSON does not allow."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        file.seek(0)
+        self._file = file
+
+    def read(self, size: int) -> bytes:
+        chunk = self._file.read(size)
+        chunk += self._file.readline(size)  # so that an escape is not split
+        if b"\\x" in chunk:
+            chunk = _ESCAPE.sub(lambda escape: rb"\u00" if escape[0] == rb"\x" else escape[0], chunk)
+        return chunk.removeprefix(codecs.BOM_UTF8)
+
+
+def _exports(file: IO[bytes], name: str) -> Iterator[Export]:
+    for prefix, event, key in ijson.parse(_Repaired(file)):
+        if prefix.count(".") > _DEEPEST:
+            break
+        if prefix or event != "map_key":
+            continue
+        if key in _CORPORA:
+            yield from (_CORPORA[key](name, item) for item in ijson.items(_Repaired(file), f"{key}.item"))
+            return
+        if key == "messages":
+            chat_type = next(ijson.items(_Repaired(file), "type"), "")
+            yield telegram_chat(name, chat_type, ijson.items(_Repaired(file), "messages.item"))
+            return
+        if key in _ACCOUNT_LISTS:
+            for chats in _ACCOUNT_LISTS:
+                for chat in ijson.items(_Repaired(file), f"{chats}.list.item"):
+                    yield telegram_chat(f"{name}#{chat['id']}", chat["type"], chat["messages"])
+            return
+    raise NotAnExportError(f"{name} is not a Telegram export or a NIKL or AI Hub corpus; leave it out.")
+
+
+def read_json(file: IO[bytes], name: str) -> Iterator[Export]:
+    try:
+        yield from _exports(file, name)
+    except (ijson.JSONError, UnicodeDecodeError) as error:
+        raise MaltuError(f"{name} is cut off, or is not JSON in UTF-8; export or download it again.") from error
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        cause = f"no field {error}" if isinstance(error, KeyError) else "a field in an unknown form"
+        raise MaltuError(f"{name} has a record with {cause}; export or download it again.") from error

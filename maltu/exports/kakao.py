@@ -1,0 +1,106 @@
+"""A KakaoTalk text export: its layout is fixed once, from its first record."""
+
+import gc
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
+
+from maltu.errors import MaltuError
+from maltu.exports.chats import Message
+from maltu.exports.desktop import MAC_HEADER, WINDOWS_DAY, read_mac, read_windows
+from maltu.exports.export import Export, NotAnExportError
+from maltu.exports.mobile import AFTER_STAMP, STAMPS, read_mobile
+from maltu.exports.stamps import DAY
+
+_HEAD = 1 << 16  # characters within which the first record must start
+_MIXED_SHARE = 0.2
+_SAVED = re.compile(r"^(?:저장한 날짜|Date Saved) ?:", re.MULTILINE)
+_MEMBERS = re.compile(r" (\d+) 카카오톡 대화|,.* (\d+) 님과 카카오톡|\((\d+)(?:명| people)\)|Chats with .*\((\d+)\)")
+_HEADER_LINE = re.compile(
+    rf".*(?:카카오톡 대화|KakaoTalk Chats|Talk_|저장한 날짜|Date Saved).*|{DAY}|{'|'.join(STAMPS)}|"
+)
+_DIGITS = re.compile(r"\d+")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python would search a million new tuples for cycles again and again, which takes longer than the parsing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _by_records(read: Callable[[str, str], list[Message]], text: str) -> list[Message]:
+    """Records end in CRLF, so a bare LF proves that a line goes on with a message, however much it looks like one.
+
+    In a copy whose endings were mixed up, LF ends records too. Time then keeps running forward, which it does not
+    across a pasted chat.
+    """
+    lines, ended = text.count("\n"), text.count("\r\n")
+    if not ended:
+        return read(text, "\n")
+    strict = read(text, "\r\n")
+    if ended > (1 - _MIXED_SHARE) * lines:
+        return strict
+    loose = read(text.replace("\r\n", "\n"), "\n")
+    in_order = all(one.time <= following.time for one, following in pairwise(loose))
+    return loose if in_order and len(strict) < (1 - _MIXED_SHARE) * len(loose) else strict
+
+
+def _layout(head: str) -> tuple[int, str, Callable[[str], list[Message]]] | None:
+    found: list[tuple[int, str, Callable[[str], list[Message]]]] = []
+    if match := re.search(f"^{MAC_HEADER}", head, re.MULTILINE):
+        found.append((match.start(), "macOS", partial(read_mac, separator=match[1])))
+    if match := re.search(f"^{WINDOWS_DAY}", head, re.MULTILINE):
+        found.append((match.start(), "Windows", partial(_by_records, read_windows)))
+    for stamp in STAMPS:
+        if match := re.search(f"^{stamp}{AFTER_STAMP}", head, re.MULTILINE):
+            # Only iOS names the weekday in its day separators.
+            platform = "iOS" if re.search(r"(?:요일|day, .*)\s*$", head[: match.start()]) else "Android"
+            found.append((match.start(), platform, partial(_by_records, partial(read_mobile, stamp=stamp))))
+    return min(found, key=lambda candidate: candidate[0], default=None)
+
+
+def _ends_inside_a_stamp(text: str) -> bool:
+    """Whether the last line stops partway through what the line before it starts with."""
+    before, _, last = text[-4000:].rpartition("\n")
+    opening = re.match(r"\[.*?\] \[.*?\]|.*?\d:\d\d.*? : ", before.rpartition("\n")[2])
+    if not opening or len(last.strip()) < 5:
+        return False
+    shape, last_shape = _DIGITS.sub("0", opening[0]), _DIGITS.sub("0", last)
+    return shape.startswith(last_shape) and len(last_shape) < len(shape.rstrip()) and "0" in last_shape
+
+
+def has_header(text: str) -> bool:
+    return bool(_SAVED.search(text, 0, 2000) or re.match(MAC_HEADER, text))
+
+
+def read_kakao(text: str, name: str) -> Export:
+    if "\n" not in text[:_HEAD]:
+        text = text.replace("\r", "\n")
+    if not re.search("[가-힣]", head := text[:_HEAD]) and not unicodedata.is_normalized("NFC", head):
+        text = unicodedata.normalize("NFC", text)
+    layout = _layout(text[:_HEAD])
+    if layout is None:
+        if has_header(text):
+            raise MaltuError(f"{name} has no messages in a known layout; export it again, in Korean or English.")
+        raise NotAnExportError(f"{name} is not a chat export; use KakaoTalk's 대화 내보내기 (Export Chat).")
+    start, platform, read = layout
+    if _ends_inside_a_stamp(text):
+        raise MaltuError(f"{name} is cut off in its last line; export it again.")
+    try:
+        with _collector_paused():
+            messages = read(text[start:])
+    except ValueError as error:
+        raise MaltuError(f"{name} is damaged or cut off ({error}); export it again.") from error
+    members = _MEMBERS.search(text[:start].partition("\n")[0])
+    group = members is not None and int(members[members.lastindex or 0]) > 2
+    unread = sum(not _HEADER_LINE.fullmatch(line.strip()) for line in text[:start].split("\n"))
+    return Export(name, messages, layout=f"KakaoTalk for {platform}", group=group, unread=unread)

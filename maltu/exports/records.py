@@ -1,0 +1,50 @@
+"""From the columns that every KakaoTalk layout yields to messages."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import compress, count, repeat
+from typing import Any
+
+from maltu.exports.chats import Message
+from maltu.exports.stamps import SPACE
+from maltu.files import data_file, read_table
+
+
+def _patterns(table: str) -> list[tuple[str, str]]:
+    return [(kind, pattern.replace(" ", SPACE)) for kind, pattern in read_table(data_file(__file__, table))]
+
+
+def _notices(kind: str) -> str:
+    return "|".join(pattern for found, pattern in _patterns("notices.tsv") if found == kind)
+
+
+NAMED_NOTICE, BARE_NOTICE = _notices("named"), _notices("bare")
+
+_PLACEHOLDERS = _patterns("placeholders.tsv")
+# The group that matches gives the kind; the last one is an old sticker with words after it.
+_PLACEHOLDER = re.compile(
+    "|".join(f"({pattern})" for _, pattern in _PLACEHOLDERS) + r"|\((?:이모티콘(?:_[^)]*)?|[Ee]moticon)\)\s*((?s:.+))"
+)
+# Most messages are ruled out by their first two characters, which is several times faster than the pattern above.
+_MAY_BE_A_PLACEHOLDER = re.compile(r"[!-~]|사진|동영|이모|파일|음성|보이|페이|삭제|샵검|톡게|연락|선물|지도")
+
+
+def with_line_breaks(bodies: list[str]) -> list[int]:
+    return [number for number, body in enumerate(bodies) if "\n" in body]
+
+
+def messages(times: Iterable[datetime], senders: Iterable[str], bodies: Iterable[str]) -> list[Message]:
+    """Line breaks in `bodies` must already be LF."""
+    texts = list(map(str.strip, bodies))
+    kinds = ["text"] * len(texts)
+    for number in compress(count(), map(_MAY_BE_A_PLACEHOLDER.match, texts)):
+        if (match := _PLACEHOLDER.fullmatch(texts[number])) and match.lastindex:
+            if match.lastindex > len(_PLACEHOLDERS):
+                texts[number] = match[match.lastindex]
+            else:
+                kinds[number], texts[number] = _PLACEHOLDERS[match.lastindex - 1][0], ""
+    names: dict[str, str] = {}
+    named = list(senders)
+    new: Any = tuple.__new__  # skips the named tuple's Python-level constructor
+    return list(map(new, repeat(Message), zip(times, map(names.setdefault, named, named), kinds, texts, strict=True)))

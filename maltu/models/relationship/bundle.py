@@ -1,0 +1,98 @@
+"""A relationship model: lexical scores, the forest above them, and its calibration."""
+
+import math
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import onnxruntime
+
+from maltu.files import data_file
+from maltu.models.archive import Archive, BundleError
+from maltu.models.linear import LinearModel
+from maltu.models.relationship.evidence import AGE, COLUMNS, substance
+from maltu.people import RELATIONSHIPS
+
+DEFAULT_BUNDLE = data_file(__file__, "default.maltu")
+# Added to the forest's vote shares before their logarithm, so that no class is ever ruled out.
+VOTE_FLOOR = 0.02
+
+
+class Calibration(NamedTuple):
+    """Log-odds of a class = substance * (forest * log(its vote share) + lexical * its lexical score) + offset."""
+
+    forest: float
+    lexical: float
+    offsets: list[float]
+
+
+class Bundle:
+    def __init__(
+        self,
+        lexical: LinearModel,
+        forest: bytes,
+        calibration: Calibration,
+        lifts: dict[str, list[float]],
+        about: dict[str, Any],
+        columns: tuple[str, ...] = COLUMNS,
+    ) -> None:
+        self.lexical = lexical
+        self.forest = forest
+        self.calibration = calibration
+        self.lifts = lifts  # for each cue, how much commoner it is in each class than in the rest
+        self.about = about
+        self.columns = columns
+        self.fingerprint = zlib.crc32(forest + " ".join(COLUMNS).encode())
+        # Columns go by name, so a bundle outlives the addition of features.
+        self._positions = None if columns == COLUMNS else [COLUMNS.index(name) for name in columns]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # for one row, a thread pool only spins
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(forest, options, providers=["CPUExecutionProvider"])
+
+    def votes(self, row: list[float]) -> list[float]:
+        """The forest's share for each of RELATIONSHIPS."""
+        if self._positions:
+            row = [row[position] for position in self._positions]
+        shares: list[float] = self._session.run(["probabilities"], {"row": np.array([row], np.float32)})[0][0].tolist()
+        return shares
+
+    def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
+        forest, lexical, offsets = self.calibration
+        weight = substance(row)
+        return [
+            weight * (forest * math.log(share + VOTE_FLOOR) + lexical * score) + offset
+            for share, score, offset in zip(self.votes(row), scores, offsets, strict=False)
+        ]
+
+    def save(self, path: Path) -> None:
+        manifest = {
+            "classes": RELATIONSHIPS,
+            "columns": self.columns,
+            "calibration": self.calibration._asdict(),
+            "lifts": self.lifts,
+            "about": self.about,
+        }
+        Archive(manifest, self.lexical.to_arrays("lexical"), {"forest": self.forest}).save(path)
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> Self:
+        """The bundle at `path`, or the default one. It is tried on a row, so a bad one fails here and not in a chat."""
+        path = path or DEFAULT_BUNDLE
+        archive = Archive.load(path)
+        try:
+            bundle = cls(
+                LinearModel.from_arrays(archive.arrays, "lexical"),
+                archive.graphs["forest"],
+                Calibration(**archive.manifest["calibration"]),
+                archive.manifest["lifts"],
+                archive.manifest["about"],
+                tuple(archive.manifest["columns"]),
+            )
+            odds = bundle.log_odds([0.0] * len(COLUMNS), bundle.lexical.bias)
+        except Exception as error:  # ONNX Runtime's errors have no narrower common base
+            raise BundleError(path, "it is damaged or holds no relationship model") from error
+        if len(odds) != len(RELATIONSHIPS) or len(bundle.lexical.bias) != AGE.stop or not math.isfinite(sum(odds)):
+            raise BundleError(path, "its parts do not fit together")
+        return bundle

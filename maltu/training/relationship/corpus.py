@@ -1,0 +1,53 @@
+"""The bundled corpus: model-written dialogues between invented pairs of people.
+
+pair family f40 f10 a description      the class, then each speaker's gender and decade, or `bot`
+@ 2026-03-05 19:10 typed               a dialogue, typed or spoken
+A 어디야                               a line
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import cast
+
+from maltu.errors import MaltuError
+from maltu.exports.chats import Chat, Label, Message
+from maltu.people import RELATIONSHIPS, Relationship
+
+FOLDER = Path(__file__).with_name("data")
+
+_PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0) ([fm][1-7]0|bot)\b.*")
+_DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")
+_GENDERS = {"f": "female", "m": "male"}
+
+
+def _labels(pair: str, relationship: str, *people: str) -> dict[str, Label]:
+    return {
+        f"{pair}:{speaker}": Label(cast(Relationship, relationship), _GENDERS[person[0]], f"{person[1:]}s")
+        for speaker, person in zip("AB", people, strict=True)
+        if person != "bot"
+    }
+
+
+def _read(path: Path) -> Iterator[Chat]:
+    chat, time = None, None
+    for number, line in enumerate(path.read_text("utf-8").split("\n"), 1):
+        if line[:2] in ("A ", "B ") and chat and time:
+            chat.messages.append(Message(time, f"{chat.name}:{line[0]}", "text", line[2:]))
+        elif dialogue := _DIALOGUE.fullmatch(line):
+            time = datetime.fromisoformat(dialogue[1])
+        elif pair := _PAIR.fullmatch(line):
+            if chat:
+                yield chat
+            name = f"{path.stem}:{number}"
+            chat, time = Chat(name, [], _labels(name, *pair.groups())), None
+        elif line.strip():
+            raise MaltuError(f"Line {number} of {path.name} is not a pair, a dialogue or a speaker's line; correct it.")
+    if chat:
+        yield chat
+
+
+def read_corpus() -> list[Chat]:
+    """One chat per pair, with a session per dialogue. No two pairs share a speaker's name."""
+    return [chat for path in sorted(FOLDER.glob("*.txt")) for chat in _read(path)]

@@ -1,0 +1,90 @@
+"""The features of every message in a chat, as arrays, cached so that relabelling analyses nothing again."""
+
+import hashlib
+import time
+from array import array
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maltu.exports.chats import Message
+from maltu.features.message import COUNTED, message_features
+from maltu.files import PACKAGE, replacing
+from maltu.language.analysis import analyse_many
+
+Progress = Callable[[int], object]  # told how many more messages are done
+
+_BATCH = 5000
+_CACHE_DAYS = 30
+
+
+class Extracted(NamedTuple):
+    """A row per message. It holds counts and hashes, never text."""
+
+    counts: NDArray[np.float16]
+    gram_offsets: NDArray[np.int32]
+    grams: NDArray[np.int32]
+
+
+def written(messages: Sequence[Message]) -> list[Message]:
+    """The messages that show how someone writes."""
+    return [message for message in messages if message.kind in ("text", "sticker")]
+
+
+def extract(messages: Sequence[Message], progress: Progress) -> Extracted:
+    counts = np.empty((len(messages), len(COUNTED)), np.float16)
+    offsets, grams = array("i", [0]), array("i")
+    for start in range(0, len(messages), _BATCH):
+        batch = messages[start : start + _BATCH]
+        # Chats repeat themselves (응, ㅋㅋㅋ), and each distinct text is analysed once.
+        texts = list(dict.fromkeys(message.text for message in batch))
+        features = {
+            text: message_features(analysis, sticker=not text)
+            for text, analysis in zip(texts, analyse_many(texts), strict=True)
+        }
+        counts[start : start + _BATCH] = [features[message.text].counts for message in batch]
+        for message in batch:
+            grams.frombytes(features[message.text].grams_and_cues.tobytes())
+            offsets.append(len(grams))
+        progress(len(batch))
+    return Extracted(counts, np.frombuffer(offsets, np.int32), np.frombuffer(grams, np.int32))
+
+
+@cache
+def _feature_code_digest() -> bytes:
+    """Changes with any code or word list that features depend on."""
+    digest = hashlib.sha256(version("kiwipiepy").encode())
+    root = PACKAGE
+    for path in sorted(path for folder in ("features", "language") for path in (root / folder).rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(path.read_bytes())
+    return digest.digest()
+
+
+class FeatureCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path in folder.glob("*.npz"):
+            if time.time() - path.stat().st_mtime > _CACHE_DAYS * 86400:
+                path.unlink(missing_ok=True)
+
+    def extract(self, messages: Sequence[Message], progress: Progress) -> Extracted:
+        digest = hashlib.sha256(_feature_code_digest())
+        digest.update("\0".join([message.text for message in messages]).encode(errors="replace"))
+        path = self._folder / f"{digest.hexdigest()}.npz"
+        if path.exists():
+            path.touch()
+            with np.load(path) as arrays:
+                extracted = Extracted(**arrays)
+            progress(len(messages))
+            return extracted
+        extracted = extract(messages, progress)
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez(file, **extracted._asdict())
+        return extracted

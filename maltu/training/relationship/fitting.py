@@ -1,0 +1,171 @@
+"""Fitting Maltu's relationship model: lexical scores, a forest stacked on them, and a calibration."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
+
+from maltu.errors import MaltuError
+from maltu.features.cues import CUES
+from maltu.models.linear import LinearModel
+from maltu.models.relationship.bundle import VOTE_FLOOR, Bundle, Calibration
+from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row, substance
+from maltu.people import RELATIONSHIPS
+from maltu.training.relationship.calibration import fit_scales
+from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
+from maltu.training.relationship.folds import grouped_folds
+from maltu.training.relationship.lexical import Lexical, balanced_weights, fit_lexical, message_totals, span_scores
+
+Array = NDArray[Any]
+
+_INNER_FOLDS = 5
+_TREES = 100
+_ROWS_PER_TREE = 6000
+_LEAVES = 100
+_ABSENT = -6.0  # the offset of a class that the training data lacks
+_RARE = 0.002  # of messages; keeps a cue that was seen twice from looking decisive
+_LEXICAL_COLUMNS = [COLUMNS.index(name) for name in LEXICAL]
+
+
+def prefixes(stretches: pd.DataFrame) -> pd.DataFrame:
+    """Every stretch after each of its messages, as the bot meets it."""
+    pieces = cut(stretches, 1)
+    return pieces.assign(start=stretches["start"].to_numpy()[pieces["whole"]])
+
+
+def evidence(dataset: Dataset, spans: pd.DataFrame, totals: Array, bias: list[float]) -> Array:
+    """The forest's row for each span."""
+    columns = (
+        dataset.means(spans),
+        dataset.context[spans["end"] - 1],
+        span_scores(dataset, spans, totals, bias),
+    )
+    lengths = (spans["end"] - spans["start"]).tolist()
+    rows = map(
+        evidence_row, *(map(np.ndarray.tolist, part) for part in columns), spans["partner_male"].tolist(), lengths
+    )
+    return np.fromiter(rows, (np.float32, len(COLUMNS)), len(spans))
+
+
+def _log_votes(forest: RandomForestClassifier, rows: Array) -> Array:
+    return np.asarray(np.log(forest.predict_proba(rows) + VOTE_FLOOR))
+
+
+def _weighted(rows: Array, log_votes: Array) -> list[Array]:
+    weights = np.array(list(map(substance, rows)))[:, None]
+    return [weights * log_votes, weights * rows[:, _LEXICAL_COLUMNS]]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    lexical: LinearModel
+    forest: RandomForestClassifier
+    calibration: Calibration
+    lifts: dict[str, list[float]]
+    held_out: Array  # the log-odds after each training message, from the parts that were fitted without its group
+
+    def log_odds(self, dataset: Dataset, spans: pd.DataFrame) -> Array:
+        """`Bundle.log_odds` for every span."""
+        rows = evidence(dataset, spans, message_totals(self.lexical, dataset.grams), self.lexical.bias)
+        forest, lexical, offsets = self.calibration
+        votes, scores = _weighted(rows, _log_votes(self.forest, rows))
+        return np.asarray(forest * votes + lexical * scores + offsets)
+
+    def held_out_log_odds(self, _: Dataset, spans: pd.DataFrame) -> Array:
+        """`log_odds` for spans of the training data, cross-validated."""
+        return np.asarray(self.held_out[spans["end"] - 1])
+
+    def bundle(self, about: dict[str, Any]) -> Bundle:
+        from skl2onnx import to_onnx
+        from skl2onnx.common.data_types import FloatTensorType
+
+        graph = to_onnx(
+            self.forest,
+            initial_types=[("row", FloatTensorType([None, len(COLUMNS)]))],
+            name="forest",
+            options={"zipmap": False},
+            target_opset={"": 17, "ai.onnx.ml": 3},
+        )
+        # The converter lists these in an order that changes from run to run.
+        graph.opset_import.sort(key=lambda opset: opset.domain)
+        return Bundle(self.lexical, graph.SerializeToString(), self.calibration, self.lifts, about)
+
+
+def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) -> RandomForestClassifier:
+    forest = RandomForestClassifier(
+        trees,
+        max_features=0.2,
+        max_leaf_nodes=_LEAVES,
+        min_samples_leaf=5,
+        max_samples=min(len(rows), _ROWS_PER_TREE),
+        n_jobs=-1,
+        random_state=seed,
+    )
+    # One weightless row per class, so that every forest votes on all five.
+    classes = np.arange(len(RELATIONSHIPS))
+    padding = np.zeros((len(classes), rows.shape[1]), np.float32)
+    forest.fit(np.vstack([rows, padding]), np.append(truth, classes), np.append(weights, 0 * classes))
+    return forest.set_params(n_jobs=1)  # threads would add the votes up in a varying order
+
+
+def _lifts(rows: Array, truth: Array, weights: Array) -> dict[str, list[float]]:
+    members = np.eye(len(RELATIONSHIPS))[truth].T
+    inside, outside = (part * weights @ rows / (part @ weights + 1)[:, None] for part in (members, 1 - members))
+    return {cue: _lift(inside[:, COLUMNS.index(cue)], outside[:, COLUMNS.index(cue)]) for cue in CUES}
+
+
+def _lift(inside: Array, outside: Array) -> list[float]:
+    lifts: list[float] = ((inside + _RARE) / (outside + _RARE)).round(2).tolist()
+    return lifts
+
+
+def can_fit(dataset: Dataset) -> bool:
+    sessions = dataset.with_relationship().sessions
+    return sessions["relationship"].nunique() > 1 and sessions["group"].nunique() > 1
+
+
+def stretches_of(dataset: Dataset, seed: int) -> pd.DataFrame:
+    sessions = dataset.sessions
+    if not can_fit(dataset):
+        raise MaltuError("Training needs chats with at least two partners and two relationships; label more chats.")
+    return cut(sessions.assign(fold=grouped_folds(sessions, _INNER_FOLDS, seed)), STRETCH)
+
+
+def fit_forest(
+    dataset: Dataset, stretches: pd.DataFrame, lexical: Lexical, seed: int, hidden: Collection[str] = ()
+) -> Fitted:
+    """`hidden` columns are kept from the model, to measure what they add."""
+    spans = prefixes(stretches[stretches["relationship"] != UNKNOWN])
+    rows = evidence(dataset, spans, lexical.held_out, lexical.model.bias)
+    rows[:, [COLUMNS.index(name) for name in hidden]] = 0
+    truth, weights = spans["relationship"].to_numpy(), balanced_weights(spans)
+
+    # Each part of the forest grows without one fold and votes on it: held-out votes to calibrate on, at no extra cost.
+    folds = [(spans["fold"] == fold).to_numpy() for fold in np.unique(spans["fold"])]
+    parts = [
+        _forest(rows[~held], truth[~held], weights[~held], _TREES // len(folds), seed + number)
+        for number, held in enumerate(folds)
+    ]
+    votes = np.zeros((len(rows), len(RELATIONSHIPS)))
+    for held, part in zip(folds, parts, strict=True):
+        votes[held] = _log_votes(part, rows[held])
+    forest = parts[0]
+    forest.estimators_ = [tree for part in parts for tree in part.estimators_]
+    forest.n_estimators = len(forest.estimators_)
+
+    offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
+    weighted = _weighted(rows, votes)
+    scales = fit_scales(weighted, truth, weights, np.array(offsets))
+    held_out = np.zeros((len(dataset.counts), len(RELATIONSHIPS)))
+    held_out[spans["end"] - 1] = np.tensordot(scales, weighted, 1) + offsets
+    calibration = Calibration(scales[0], scales[1], offsets)
+    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights), held_out)
+
+
+def fit(dataset: Dataset, seed: int = 0) -> Fitted:
+    stretches = stretches_of(dataset, seed)
+    return fit_forest(dataset, stretches, fit_lexical(dataset, stretches), seed)
