@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench model constraints
+.PHONY: run test lint bench models constraints
 
 # The Telegram bot if there is a token, and otherwise the terminal chat.
 run: $(VENV)/installed
@@ -22,9 +22,10 @@ bench: $(VENV)/installed-dev
 	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# The default bundle, from the bundled corpus.
-model: $(VENV)/installed
-	$(BIN)/maltu train --out maltu/models/relationship/data/default.maltu
+# The shipped weights. DATA is the folder of public sets, and ONLY names the models to make.
+models: $(VENV)/installed
+	@$(INSTALL) --editable '.[models]'
+	$(BIN)/python -m maltu.training $(ONLY) $(if $(DATA),--data "$(DATA)")
 
 # Pins the newest versions that pyproject.toml allows.
 constraints: $(VENV)/installed

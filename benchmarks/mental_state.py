@@ -8,24 +8,24 @@ from pathlib import Path
 
 from maltu.models.intent.acts import ACTS
 from maltu.models.intent.reader import IntentReader, IntentState
-from maltu.training.affect.examples import read_rows
 from maltu.training.intent.evaluation import scores
 from maltu.training.intent.examples import written_sessions
 from maltu.training.intent.recipe import corpus_cases, corpus_lines, fit_shipped_predictor, session_cases
 from maltu.training.intent.recognition import act_probabilities, utterances
-from maltu.training.relationship.corpus import read_corpus
+from maltu.training.public_sets import read_set
+from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
 
 FOLDS = 5
 
 
 def ordinary_chats(folder):
     hulic = {}
-    for row in read_rows(folder, "hulic/dev.jsonl"):
+    for row in read_set(folder, "hulic/dev.jsonl"):
         hulic.setdefault(row["group"], []).append(row["text"])
     return {
         "hulic": list(hulic.values()),
-        "chatbot-data": [[row["text"]] for row in read_rows(folder, "chatbot-data/all.jsonl")],
-        "casino": [row["messages"] for row in read_rows(folder, "casino/dev.jsonl")],
+        "chatbot-data": [[row["text"]] for row in read_set(folder, "chatbot-data/all.jsonl")],
+        "casino": [row["messages"] for row in read_set(folder, "casino/dev.jsonl")],
     }
 
 
@@ -61,7 +61,7 @@ def written_chats(reader):
     truth = [act for session in sessions for act in session.acts]
     report("recogniser", truth, [ACTS[row.argmax()] for row in rows])
 
-    chats = read_corpus()
+    chats = read_corpus(ORDINARY_CHAT)
     corpus, by_session = corpus_cases(chats, corpus_lines(chats), reader.recogniser), session_cases(sessions)
     truth, answers = [], []
     for fold in range(FOLDS):

@@ -1,4 +1,4 @@
-"""Reading the package's data files, and writing a file whole or not at all."""
+"""Reading text and the package's data files, and writing a file whole or not at all."""
 
 import os
 import tomllib
@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from charset_normalizer import from_bytes
+
+from maltu.errors import MaltuError
 
 PACKAGE = Path(__file__).parent
 
@@ -15,8 +19,17 @@ def data_file(module_file: str, name: str) -> Path:
     return Path(module_file).with_name("data") / name
 
 
+def decoded(content: bytes, name: object) -> str:
+    """The text of any file that a user gives."""
+    # The scoring of how text looks is all but switched off, as it takes ㅋㅋㅋ for noise.
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp949"], steps=1, chunk_size=1, threshold=10).best()
+    if match is None:
+        raise MaltuError(f"{name} is cut off, or is not text in UTF-8, UTF-16 or CP949; save or export it again.")
+    return str(match).removeprefix("\ufeff")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text("utf-8-sig"))
+    return tomllib.loads(decoded(path.read_bytes(), path))
 
 
 def read_table(path: Path) -> list[list[str]]:

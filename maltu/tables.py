@@ -8,14 +8,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from maltu.errors import MaltuError
-from maltu.files import replacing
+from maltu.files import decoded, replacing
 
 MAX_TABLE_BYTES = 32 << 20
 
-_ENCODINGS = ["utf_8", "utf_16", "cp949"]
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 20
 # A spreadsheet would run such a cell as a formula, or rewrite it as a number or a date.
@@ -25,15 +22,6 @@ _NEEDS_GUARD = re.compile(r"[=+\-@'\t\r]|[\d\s.,:/%-]+\Z")
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]  # by column name; empty for a column that the file lacks
-
-
-def decoded(content: bytes, name: object) -> str:
-    # The first that decodes wins. The detector's own ranking takes ㅋㅋㅋ for noise, and accents for Hangul.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, steps=1)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
-        raise MaltuError(f"{name} is cut off, or is not text in UTF-8, UTF-16 or CP949; save or export it again.")
-    return str(match).removeprefix("\ufeff")
 
 
 def plain(cell: str) -> str:

@@ -87,7 +87,5 @@ def load_persona(path: Path | None) -> Persona:
         return _persona(read_toml(path) if path else {}, default)
     except OSError as error:
         raise MaltuError(f"The persona {path} cannot be read ({error.strerror}); correct MALTU_PERSONA.") from None
-    except UnicodeDecodeError:
-        raise MaltuError(f"The persona {path} is not UTF-8; save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, ValueError) as error:
         raise MaltuError(f"The persona {path} is not valid ({error}); correct it.") from None

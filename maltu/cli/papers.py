@@ -9,9 +9,9 @@ import typer
 
 from maltu.cli.terminal import print_tables
 
-papers = typer.Typer(help="Measure the papers' methods beside baselines, or refit their models.", no_args_is_help=True)
+papers = typer.Typer(help="Measure the papers' methods beside baselines.", no_args_is_help=True)
 
-_DATA_HELP = "The folder of public data sets; docs/affect.md shows its layout."
+_DATA_HELP = "The folder of public data sets; docs/development.md shows its layout."
 Data = Annotated[Path, typer.Argument(help=_DATA_HELP, exists=True, file_okay=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
@@ -74,20 +74,3 @@ def next_act(data: Data, as_json: AsJson = False) -> None:
     from maltu.training.intent.evaluation import evaluate_next_act
 
     _show({"next_act": evaluate_next_act(data)}, as_json)
-
-
-@papers.command()
-def refit_affect(data: Data, out: Annotated[Path, typer.Option(help="The file to write.", dir_okay=False)]) -> None:
-    """Fit the weights for mood, emotions and sentiment; the shipped ones are maltu/models/affect/data/affect.zip."""
-    from functools import partial
-
-    from maltu.errors import MaltuError
-    from maltu.training.affect.examples import public_examples, reviews, written_examples
-    from maltu.training.affect.fitting import fit_affect
-
-    if not out.parent.is_dir():
-        raise MaltuError(f"The folder {out.parent} does not exist; create it or choose another --out.")
-    report = partial(typer.echo, err=True)
-    report("Analysing the texts")
-    fit_affect(public_examples(data) + written_examples(), reviews(data), report).save(out)
-    print(out)

@@ -14,7 +14,7 @@ from typing import IO
 from maltu.errors import MaltuError
 from maltu.exports.export import Export, NotAnExportError
 from maltu.exports.kakao import has_header, read_kakao
-from maltu.tables import decoded
+from maltu.files import decoded
 
 MAX_TEXT_BYTES = 512 << 20  # about five million messages; JSON is streamed and has no limit of its own
 MAX_UNPACKED_BYTES = 4 << 30  # of the text and JSON files in a zip; its media are never unpacked
@@ -112,7 +112,11 @@ def _in_file(file: IO[bytes], name: str, size: int, depth: int = 0) -> Iterator[
 
 
 def _names_an_export(head: bytes) -> bool:
-    return any(has_header(head.decode(encoding, "ignore")) for encoding in ("utf-8-sig", "utf-16", "cp949"))
+    whole_lines = head[: (head.rfind(b"\n") + 1) // 2 * 2]  # of an even length, for UTF-16
+    try:
+        return has_header(decoded(whole_lines, "An attachment"))
+    except MaltuError:
+        return False
 
 
 def _in_path(path: Path, name: str) -> Iterator[Export]:

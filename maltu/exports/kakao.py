@@ -1,10 +1,8 @@
 """A KakaoTalk text export: its layout is fixed once, from its first record."""
 
-import gc
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -23,18 +21,6 @@ _HEADER_LINE = re.compile(
     rf".*(?:카카오톡 대화|KakaoTalk Chats|Talk_|저장한 날짜|Date Saved).*|{DAY}|{'|'.join(STAMPS)}|"
 )
 _DIGITS = re.compile(r"\d+")
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Python would search a million new tuples for cycles again and again, which takes longer than the parsing."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _by_records(read: Callable[[str, str], list[Message]], text: str) -> list[Message]:
@@ -96,8 +82,7 @@ def read_kakao(text: str, name: str) -> Export:
     if _ends_inside_a_stamp(text):
         raise MaltuError(f"{name} is cut off in its last line; export it again.")
     try:
-        with _collector_paused():
-            messages = read(text[start:])
+        messages = read(text[start:])
     except ValueError as error:
         raise MaltuError(f"{name} is damaged or cut off ({error}); export it again.") from error
     members = _MEMBERS.search(text[:start].partition("\n")[0])

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import compress, count, repeat
-from typing import Any
+from itertools import compress, count
+from typing import cast
 
-from maltu.exports.chats import Message
+from maltu.exports.chats import Kind, Message
 from maltu.exports.stamps import SPACE
 from maltu.files import data_file, read_table
 
@@ -37,14 +37,13 @@ def with_line_breaks(bodies: list[str]) -> list[int]:
 def messages(times: Iterable[datetime], senders: Iterable[str], bodies: Iterable[str]) -> list[Message]:
     """Line breaks in `bodies` must already be LF."""
     texts = list(map(str.strip, bodies))
-    kinds = ["text"] * len(texts)
+    kinds: list[Kind] = ["text"] * len(texts)
     for number in compress(count(), map(_MAY_BE_A_PLACEHOLDER.match, texts)):
         if (match := _PLACEHOLDER.fullmatch(texts[number])) and match.lastindex:
             if match.lastindex > len(_PLACEHOLDERS):
                 texts[number] = match[match.lastindex]
             else:
-                kinds[number], texts[number] = _PLACEHOLDERS[match.lastindex - 1][0], ""
+                kinds[number], texts[number] = cast(Kind, _PLACEHOLDERS[match.lastindex - 1][0]), ""
     names: dict[str, str] = {}
     named = list(senders)
-    new: Any = tuple.__new__  # skips the named tuple's Python-level constructor
-    return list(map(new, repeat(Message), zip(times, map(names.setdefault, named, named), kinds, texts, strict=True)))
+    return list(map(Message, times, map(names.setdefault, named, named), kinds, texts))

@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from maltu.language.english import morphemes as english
 from maltu.language.korean import morphemes as korean
+from maltu.language.korean.readings import corrected
+from maltu.language.korean.sentences import sentence_ends
+from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Language, Morpheme
 
 MAX_CHARACTERS = 4096  # Telegram's limit; the rest of a longer message is not read
@@ -13,6 +18,15 @@ MAX_CHARACTERS = 4096  # Telegram's limit; the rest of a longer message is not r
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _LATIN_WORD = re.compile(r"(?<![\w/@#.:=?&-])(?!https?:|www\.)[A-Za-z]")
 _UNPRINTABLE = re.compile("[\x00-\x08\ud800-\udfff]")
+# A full stop does not count after a title, an initial or a list's number, nor in an ellipsis unless a capital follows.
+_MARKED_END = re.compile(
+    r"\n|[!?！？。](?![A-Za-z0-9])|[.…](?= [A-Z])(?<=\.\.|.…)"
+    r"|\.(?=[\s가-힣)])(?<!\.\.)(?<!\b[A-HJ-Z]\.)(?<!\.[a-z]\.)(?<!^\d\.)(?i:(?<!\b(?:mr|ms|dr|st|vs)\.)(?<!\bmrs\.))",
+    re.MULTILINE,
+)
+# The next word and its opening mark. Emoji, laughter and faces stay with the sentence before them.
+_OPENING = re.compile(r"""(?:(?<=\s)["'“‘(\[`@#$/]|(?<=\n)[-*•] )?(?<![:;<])[^\W_ㅋㅎㅠㅜㅡㄷ]""")
+_QUOTES_IT = re.compile("이?라[고며는]|하고(?! ?[싶있])|체[로가는를]?(?![가-힣])")  # 습니다체
 
 
 def _normalise(text: str) -> str:
@@ -42,3 +56,41 @@ def analyse_many(texts: Iterable[str]) -> Iterator[Analysis]:
     batch = korean.split_many(korean_texts) if korean_texts else iter(())
     for text, language in prepared:
         yield _analysis(text, language, next(batch) if language == "ko" else english.split(text))
+
+
+def _starts(analysis: Analysis) -> Iterator[int]:
+    """Where each sentence but the first begins."""
+    text = analysis.text
+    ends = [mark.end() for mark in _MARKED_END.finditer(text)]
+    if analysis.language == "ko":
+        ends += sentence_ends(text, corrected(text, analysis.morphemes))
+    if not ends:
+        return
+    prose, opening = blank_out(text), _OPENING.search(text)
+    for end in sorted(ends):
+        if opening and end >= opening.end() and prose[end - 1] == text[end - 1]:
+            opening = _OPENING.search(text, end)
+            if opening and not _QUOTES_IT.match(text, opening.start()):
+                yield opening.start()
+
+
+def _part(analysis: Analysis, start: int, end: int) -> Analysis:
+    text = analysis.text[start:end].rstrip()
+    if (language := _language(text)) != "ko":
+        return _analysis(text, language, english.split(text))
+    first, last = (bisect_left(analysis.morphemes, edge, key=lambda each: each.start) for edge in (start, end))
+    morphemes = [
+        Morpheme(form, tag, opens - start, min(closes - start, len(text)))
+        for form, tag, opens, closes in analysis.morphemes[first:last]
+    ]
+    return _analysis(text, language, morphemes)
+
+
+def sentences(analysis: Analysis) -> list[Analysis]:
+    """Each sentence as a message of its own, with its own language and spans. Kiwi does not run again.
+
+    Korean needs no punctuation: 시험 봤어 망했어 is two. Quotations, links and code are never cut.
+    """
+    if not (starts := list(_starts(analysis))):
+        return [analysis] if analysis.text else []
+    return [_part(analysis, start, end) for start, end in pairwise([0, *starts, len(analysis.text)])]

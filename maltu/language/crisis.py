@@ -5,13 +5,11 @@ from functools import cache
 from typing import Literal
 
 from maltu.files import data_file
-from maltu.language.signs import SiftedSigns, Signs
-from maltu.language.types import Analysis
+from maltu.language.signs import Signs
+from maltu.language.types import Analysis, Language
 
 # An act that may be under way; the writer's own thoughts; worry about someone else; a doubt that only a model raises.
 Crisis = Literal["danger", "risk", "other", "possible"]
-
-KOREAN_TABLE = data_file(__file__, "crisis_ko.tsv")
 
 _LATIN = re.compile("[A-Za-z]{3}")
 # A name such as Netflix is not worth loading the English table for.
@@ -20,20 +18,15 @@ _HINTS_THAT_ADD_UP = 2
 
 
 @cache
-def korean_signs() -> SiftedSigns:
-    return SiftedSigns(KOREAN_TABLE, "ko")
-
-
-@cache
-def _english_signs() -> Signs:
-    return Signs(data_file(__file__, "crisis_en.tsv"), "en")
+def _signs(language: Language) -> Signs:
+    return Signs(data_file(__file__, f"crisis_{language}.tsv"), language)
 
 
 def crisis_in(analysis: Analysis) -> Crisis | None:
     korean = analysis.language == "ko"
-    found = korean_signs().find(analysis.text) if korean else []
+    found = _signs("ko").find(analysis.text) if korean else []
     if _LATIN.search(analysis.text) and (not korean or _ENGLISH_IN_KOREAN.search(analysis.text.lower())):
-        found += _english_signs().find(analysis.text)
+        found += _signs("en").find(analysis.text)
     if "danger" not in found and "risk" not in found and found.count("hint") < _HINTS_THAT_ADD_UP:
         return None
     if "other" in found:

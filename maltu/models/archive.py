@@ -5,6 +5,8 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maltu.errors import MaltuError
+from maltu.features import FEATURE_VERSION
 from maltu.files import replacing
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 512 << 20
 
 _MANIFEST = "manifest.json"
+_UNRECORDED = {"features": 1, "kiwi": "0.24"}  # what the first release's bundles were made with
 
 
 class BundleError(MaltuError):
     def __init__(self, path: Path, cause: str, cure: str = "make a new one with `maltu train`") -> None:
         super().__init__(f"Cannot load the model {path}: {cause}; {cure}.")
+
+
+@cache
+def _versions() -> dict[str, Any]:
+    return {"features": FEATURE_VERSION, "kiwi": version("kiwipiepy")}
+
+
+def _refuse_a_misfit(path: Path, manifest: dict[str, Any]) -> None:
+    """Weights belong to hashed morphemes, so with other features they would give wrong answers and no error."""
+    if manifest["format"] > FORMAT_VERSION:
+        raise BundleError(path, f"it has the newer format {manifest['format']}", "upgrade Maltu")
+    made, own = _UNRECORDED | manifest, _versions()
+    if made["features"] != own["features"]:
+        raise BundleError(path, f"it was made for version {made['features']} of the features, not {own['features']}")
+    if str(made["kiwi"]).split(".")[:2] != own["kiwi"].split(".")[:2]:
+        cure = f"install kiwipiepy {made['kiwi']}, or train it again"
+        raise BundleError(path, f"it was made with Kiwi {made['kiwi']}, and this is {own['kiwi']}", cure)
 
 
 @dataclass
@@ -33,7 +54,7 @@ class Archive:
 
     def save(self, path: Path) -> None:
         """Write atomically. The same contents always give the same bytes."""
-        manifest = {**self.manifest, "format": FORMAT_VERSION}
+        manifest = {**self.manifest, **_versions(), "format": FORMAT_VERSION}
         members = {_MANIFEST: json.dumps(manifest, ensure_ascii=False, indent=1).encode()}
         members |= {f"{name}.onnx": graph for name, graph in self.graphs.items()}
         for name, array in self.arrays.items():
@@ -50,8 +71,7 @@ class Archive:
                 if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
                     raise BundleError(path, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
                 archive = cls(json.loads(file.read(_MANIFEST)))
-                if archive.manifest["format"] > FORMAT_VERSION:
-                    raise BundleError(path, f"it has the newer format {archive.manifest['format']}", "upgrade Maltu")
+                _refuse_a_misfit(path, archive.manifest)
                 for member in file.namelist():
                     name, _, suffix = member.rpartition(".")
                     if suffix == "npy":

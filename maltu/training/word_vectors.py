@@ -2,7 +2,6 @@
 
 Korean vectors come from Kiwi's language model and English ones from all-MiniLM-L6-v2, both under Apache-2.0. They are
 used in fitting only: their part is folded into the model's per-bucket weights, so they cost nothing in a chat.
-`python -m maltu.training.word_vectors` rebuilds the shipped file, and needs `huggingface_hub`.
 """
 
 import json
@@ -17,10 +16,11 @@ from maltu.features.grams import Grams, morpheme_bucket
 from maltu.files import data_file
 from maltu.language.korean.morphemes import kiwi
 from maltu.models.archive import Archive
+from maltu.training.recipe import Recipe
 
+WEIGHTS = data_file(__file__, "word_vectors.zip")
 DIMENSIONS = 96  # per language; each language has columns of its own
 
-_PATH = data_file(__file__, "word_vectors.zip")
 _KOREAN_MORPHEMES = 30_000  # Kiwi numbers them by frequency
 _KOREAN_TAGS = ("NNG", "NNP", "NP", "VV", "VA", "MAG", "IC", "XR", "EF")
 _ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -72,23 +72,22 @@ def _english() -> tuple[list[int], NDArray[Any]]:
     return [morpheme_bucket(word, "SL") for word in words], np.concatenate(states).mean(axis=1)
 
 
-def rebuild() -> None:
+def _fit(_: Path) -> Archive:
     archive = Archive({"ko": "Kiwi's language model", "en": _ENGLISH_MODEL})
     for language, (buckets, vectors) in {"ko": _korean(), "en": _english()}.items():
         archive.arrays[f"{language}.buckets"] = np.array(buckets, np.int32)
         archive.arrays[f"{language}.vectors"] = _reduced(vectors)
-    archive.save(_PATH)
+    return archive
+
+
+RECIPE = Recipe(WEIGHTS, _fit, downloads=True)
 
 
 @cache
 def word_vectors() -> WordVectors:
-    arrays = Archive.load(_PATH).arrays
+    arrays = Archive.load(WEIGHTS).arrays
     korean = np.pad(arrays["ko.vectors"], ((0, 0), (0, DIMENSIONS)))
     english = np.pad(arrays["en.vectors"], ((0, 0), (DIMENSIONS, 0)))
     # Where two words share a bucket, the commoner comes first and keeps it.
     buckets, first = np.unique(np.concatenate([arrays["ko.buckets"], arrays["en.buckets"]]), return_index=True)
     return WordVectors(buckets, (np.concatenate([korean, english])[first] / _INT8_SCALE).astype(np.float32))
-
-
-if __name__ == "__main__":
-    rebuild()

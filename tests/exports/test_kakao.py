@@ -151,3 +151,11 @@ def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeyp
 def test_a_zip_without_a_chat_says_so(tmp_path):
     with pytest.raises(MaltuError, match="holds no chat export"):
         list(read_chats(zipped(tmp_path / "notes.zip", "notes.txt", "두부")))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "cp949"])
+def test_a_long_chat_in_a_zip_is_found_in_any_encoding(tmp_path, encoding):
+    messages = conversation(TEXTS * 10)
+    content = (("\ufeff" if encoding == "utf-16-be" else "") + windows(messages)).encode(encoding)
+    (chat,) = read_chats(zipped(tmp_path / "chat.zip", "chat.txt", content))
+    assert chat.messages == messages

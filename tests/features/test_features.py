@@ -1,9 +1,12 @@
 import unicodedata
 from datetime import datetime
+from zlib import crc32
 
 import pytest
 
+from maltu.features import FEATURE_VERSION
 from maltu.features.context import context_features
+from maltu.features.grams import hashed_grams
 from maltu.features.message import COUNTED, message_features
 from maltu.language.analysis import analyse, analyse_many
 
@@ -73,3 +76,10 @@ def test_decomposed_hangul_and_batches_are_analysed_alike():
 def test_numbers_and_links_leave_no_trace_in_the_grams():
     one, other = (message_features(analyse(f"번호는 010-{n}-7730 https://a.example/{n}")).grams for n in (4821, 1357))
     assert one.tolist() == other.tolist()
+
+
+def test_hashed_grams_keep_their_meaning_within_a_feature_version():
+    """Users' bundles hold weights by bucket, and would be misread."""
+    texts = ("엄마 나 오늘 3시에 늦어ㅠㅠ", "Thanks, I'll call you at www.example.com")
+    checksums = [crc32(repr(hashed_grams(analyse(text)).tolist()).encode()) for text in texts]
+    assert (FEATURE_VERSION, checksums) == (1, [1441311528, 2579379024])

@@ -27,8 +27,7 @@ def kiwi() -> Any:
 
 
 def _morphemes(tokens: list[Any]) -> list[Morpheme]:
-    new = tuple.__new__  # skips the named tuple's Python-level constructor
-    return [new(Morpheme, (token.form, token.tag, token.start, token.end)) for token in tokens]
+    return [Morpheme(token.form, token.tag, token.start, token.end) for token in tokens]
 
 
 def split(text: str) -> list[Morpheme]:

@@ -19,8 +19,12 @@ def _misread_words() -> re.Pattern[str]:
 
 
 def read_morphemes(text: str) -> list[Morpheme]:
+    return corrected(text, split(text.replace("겡", "게")))
+
+
+def corrected(text: str, morphemes: list[Morpheme]) -> list[Morpheme]:
     """The analyser's morphemes, with the readings table applied."""
-    found = split(text.replace("겡", "게"))
+    found = morphemes.copy()
     for match in _LAST_GE.finditer(text):  # the analyser can read a final 할게 as 할 것이
         at = bisect_left(found, match.start(), key=_START)
         if at and [each.form for each in found[at - 1 : at + 2]] in (["ᆯ", "것", "이"], ["을", "것", "이"]):

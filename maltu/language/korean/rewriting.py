@@ -9,6 +9,7 @@ from maltu.language.korean import endings, honour, nouns, spelling, tables
 from maltu.language.korean.clauses import speaker_is_topic
 from maltu.language.korean.hangul import is_syllable, particle_after
 from maltu.language.korean.phrases import phrase_edits
+from maltu.language.korean.readings import read_morphemes
 from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
 from maltu.language.types import Edit, Register
 
@@ -124,7 +125,7 @@ def edits(text: str, level: Register, *, statements: bool) -> list[Edit]:
     """In order and not overlapping. An edit may repeat some of the text that it replaces."""
     if not _MAY_CHANGE[level].search(text):
         return []
-    found, lowering = sentences(text), level == "casual"
+    found, lowering = sentences(text, read_morphemes(text)), level == "casual"
     phrases = list(phrase_edits(text, found, level))
     # Pronouns and honour follow the ending across the line between 반말 and 존댓말, and otherwise stay.
     crossing = {"polite", "formal"} if lowering else {"casual"}

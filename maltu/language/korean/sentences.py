@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from maltu.language.korean import tables
 from maltu.language.korean.hangul import TYPED_CODAS, coda, is_syllable
-from maltu.language.korean.readings import read_morphemes
 from maltu.language.types import Morpheme, SpeechLevel
 
 STEM_TAGS = ("V", "XSV", "XSA")
@@ -15,7 +15,7 @@ STOP = re.compile(r"[ \t]*(?:\([^()\n]{0,80}\)[ \t]*|[XLN][ \t]*(?=\n|\Z))?(?:\Z
 LIKE_BUTTON = re.compile("좋아요(?: ?(?:버튼|눌|누[르른를]|[0-9]+ ?개)|[를와가는])")  # a name, not a sentence
 _QUESTION = re.compile(r"(?:\([^()\n]{0,80}\))?(?:[^\w\n]|[ㄱ-ㅣ]){0,6}?[?？]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·▪#]|\d+[.)])|[^:\n]*:")
-_BREAK = re.compile(r"[.!?？。…]+(?=\s|[가-힣])|\n")
+_BREAK = re.compile(r"[.!?？。…](?=\s|[가-힣])|\n")
 _BEFORE_A_VERB = re.compile(
     "[을를에가이는도고서로랑게히]$|^(?:몇|한|두|세|네|열|안|못|잘|좀|다|또|나|너|같이|빨리|그냥|내일|이따|낼|집)$"
 )
@@ -23,6 +23,9 @@ _FINAL_TAGS = frozenset({"EF", "EC", "ETN", "JX", "JKV"})
 _POLITE_TAILS = ("요", "죠")
 # Casual endings that are safe to take as final with more words after them; the rest also join clauses.
 _RUN_ON = frozenset({"어", "야", "네", "ㄹ게", "잖아", "구나", "는구나", "더라", "ㄹ래", "거든", "지", "자", "니"})
+# These also quote a thought, so they are final only before a word that opens a sentence: 배고프다 밥 먹자.
+_PLAIN_RUN_ON = frozenset({"다", "ㄴ다", "는다", "냐", "ㄹ까", "어라"})
+_LONGEST_TAIL = 4  # morphemes
 _QUOTING = frozenset({"하", "싶", "그러", "보", "말", "치", "라고", "이라고", "하고"})
 
 
@@ -152,6 +155,10 @@ def is_plain_noun(text: str, end: int) -> bool:
     return not (before and _BEFORE_A_VERB.search(before[-1]))
 
 
+def _opens_a_sentence(word: Morpheme) -> bool:
+    return word.tag in ("NNG", "NNP", "NP", "MAG", "MAJ", "IC") and word.form not in tables.word_classes()["quoting"]
+
+
 def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level: SpeechLevel, tag: str) -> bool:
     following = morphemes[predicate.last + 1] if predicate.last + 1 < len(morphemes) else None
     joined = is_syllable(text[predicate.end : predicate.end + 1])
@@ -180,6 +187,11 @@ def _is_final(text: str, morphemes: list[Morpheme], predicate: Predicate, level:
         word = text[max(0, predicate.end - 4) : predicate.end].rpartition(" ")[2]
         links = word in tables.word_classes()["linking"] or predicate.ending in ("니", "자")
         return (tag == "EF" and word != "들어") or (predicate.ending in _RUN_ON and not links)
+    if predicate.ending in _PLAIN_RUN_ON and _opens_a_sentence(following):
+        if text.endswith(" 다", 0, predicate.end):  # "all", misread
+            return False
+        # After a verb, the analyser's connective 다 is mostly right: 자다 깼어.
+        return tag == "EF" or (predicate.ending == "다" and (predicate.tag[:2] == "VA" or predicate.stem == "싶"))
     if tag != "EF":
         return (
             predicate.ending == "어"
@@ -234,8 +246,7 @@ def last_word(morphemes: list[Morpheme]) -> Morpheme | None:
     return next((each for each in reversed(morphemes) if each[1][0] not in "SWZ" or each[1] in ("SL", "SN")), None)
 
 
-def sentences(text: str) -> list[Sentence]:
-    morphemes = read_morphemes(text)
+def sentences(text: str, morphemes: list[Morpheme]) -> list[Sentence]:
     breaks = (match.end() for match in _BREAK.finditer(text))
     found, begin, next_break = [], 0, next(breaks, len(text))
     for position, (form, tag, start, end) in enumerate(morphemes):
@@ -267,3 +278,12 @@ def sentences(text: str) -> list[Sentence]:
     for index in range(len(found) - 1, 0, -1):
         _read_against_the_next(found[index - 1], found[index])
     return found
+
+
+def sentence_ends(text: str, morphemes: list[Morpheme]) -> list[int]:
+    """Where a final ending closes a sentence, but not before an afterthought: 뭐 해, 지금?"""
+    return [
+        sentence.morphemes[-1].end
+        for sentence, following in pairwise(sentences(text, morphemes))
+        if sentence.level != "none" and (following.level != "none" or len(following.morphemes) > _LONGEST_TAIL)
+    ]

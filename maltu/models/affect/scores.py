@@ -18,6 +18,8 @@ from maltu.models.archive import Archive
 from maltu.models.linear import LinearModel, softmax
 from maltu.models.reading import EMOTIONS, MOODS
 
+WEIGHTS = data_file(__file__, "affect.zip")
+
 # The outputs of a language's model. Only Korean has the last.
 _EMOTION = slice(0, len(EMOTIONS))
 _MOOD = slice(_EMOTION.stop, _EMOTION.stop + len(MOODS))
@@ -134,4 +136,4 @@ class Scorer:
 
 @cache
 def shipped_scorer() -> Scorer:
-    return Scorer(data_file(__file__, "affect.zip"))
+    return Scorer(WEIGHTS)

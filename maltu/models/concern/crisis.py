@@ -9,7 +9,7 @@ from maltu.language.types import Analysis
 from maltu.models.archive import Archive
 from maltu.models.linear import LinearModel
 
-PATH = data_file(__file__, "concern.zip")
+WEIGHTS = data_file(__file__, "concern.zip")
 NAME = "crisis"
 
 # Signs are mostly short, and a long message gathers score by chance, so the bar rises with each morpheme.
@@ -18,7 +18,7 @@ _LOWEST_BAR, _HIGHEST_BAR, _BAR_STEP, _SHORT_MORPHEMES = -0.1, 0.15, 0.05, 10
 
 @cache
 def _model() -> LinearModel:
-    return LinearModel.from_arrays(Archive.load(PATH).arrays, NAME)
+    return LinearModel.from_arrays(Archive.load(WEIGHTS).arrays, NAME)
 
 
 def crisis_of(analysis: Analysis, grams: Grams | None = None) -> Crisis | None:

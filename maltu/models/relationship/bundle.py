@@ -66,7 +66,7 @@ class Bundle:
             for share, score, offset in zip(self.votes(row), scores, offsets, strict=False)
         ]
 
-    def save(self, path: Path) -> None:
+    def to_archive(self) -> Archive:
         manifest = {
             "classes": RELATIONSHIPS,
             "columns": self.columns,
@@ -74,7 +74,10 @@ class Bundle:
             "lifts": self.lifts,
             "about": self.about,
         }
-        Archive(manifest, self.lexical.to_arrays("lexical"), {"forest": self.forest}).save(path)
+        return Archive(manifest, self.lexical.to_arrays("lexical"), {"forest": self.forest})
+
+    def save(self, path: Path) -> None:
+        self.to_archive().save(path)
 
     @classmethod
     def load(cls, path: Path | None = None) -> Self:
@@ -82,6 +85,9 @@ class Bundle:
         path = path or DEFAULT_BUNDLE
         archive = Archive.load(path)
         try:
+            if unknown := [name for name in archive.manifest["columns"] if name not in COLUMNS]:
+                cure = "upgrade Maltu, or train it again"
+                raise BundleError(path, f"it reads the feature {unknown[0]!r}, which this version lacks", cure)
             bundle = cls(
                 LinearModel.from_arrays(archive.arrays, "lexical"),
                 archive.graphs["forest"],
@@ -91,6 +97,8 @@ class Bundle:
                 tuple(archive.manifest["columns"]),
             )
             odds = bundle.log_odds([0.0] * len(COLUMNS), bundle.lexical.bias)
+        except BundleError:
+            raise
         except Exception as error:  # ONNX Runtime's errors have no narrower common base
             raise BundleError(path, "it is damaged or holds no relationship model") from error
         if len(odds) != len(RELATIONSHIPS) or len(bundle.lexical.bias) != AGE.stop or not math.isfinite(sum(odds)):

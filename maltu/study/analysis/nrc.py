@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from maltu.errors import MaltuError
+from maltu.files import decoded
 from maltu.language.affect_words import PLUTCHIK
 from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis
-from maltu.tables import decoded
 
 CATEGORIES = (*PLUTCHIK, "negative", "positive")
 

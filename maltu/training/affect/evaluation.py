@@ -13,7 +13,8 @@ from maltu.language.affect_words import feelings, valence
 from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis
 from maltu.models.affect import MOOD_METHODS, Affect, AffectReader, AffectState, MoodMethod
-from maltu.training.affect.examples import read_rows, word_list_labels
+from maltu.training.affect.examples import word_list_labels
+from maltu.training.public_sets import read_set
 from maltu.training.relationship.scoring import score
 
 Row = dict[str, str | float]
@@ -55,7 +56,7 @@ def mood_results() -> list[Row]:
 
 def ordinary_chat_results(folder: Path) -> list[Row]:
     """How often unlabelled small talk is read as neutral, a message alone and within its conversation."""
-    rows = read_rows(folder / "hulic", "dev.jsonl")
+    rows = read_set(folder / "hulic", "dev.jsonl")
     analyses = list(analyse_many(row["text"] for row in rows))
     results: list[Row] = []
     for method in MOOD_METHODS:
@@ -86,7 +87,7 @@ def _strongest(shares: Mapping[Any, float] | None, classes: set[str]) -> str:
 
 def emotion_results(folder: Path) -> list[Row]:
     """No estimate counts as a miss."""
-    posts, comments = (read_rows(folder / name, "dev.jsonl") for name in ("ko-short-emotion", "goemotions"))
+    posts, comments = (read_set(folder / name, "dev.jsonl") for name in ("ko-short-emotion", "goemotions"))
     sets = {
         "ko-short-emotion": [
             (_KOREAN_EMOTIONS[row["label"]], row["text"]) for row in posts if row["label"] in _KOREAN_EMOTIONS
@@ -111,7 +112,7 @@ def emotion_results(folder: Path) -> list[Row]:
 def sentiment_results(folder: Path) -> list[Row]:
     signs = {"stress": "negative", "depression": "negative", "excitement": "positive", "calm": "positive"}
     sets = {
-        "nsmc": [(row["label"], row["text"]) for row in read_rows(folder / "nsmc", "dev.jsonl")],
+        "nsmc": [(row["label"], row["text"]) for row in read_set(folder / "nsmc", "dev.jsonl")],
         "model-written chat": [(signs[mood], text) for mood, text in _held_out_moods() if mood in signs],
     }
     results: list[Row] = []

@@ -1,20 +1,27 @@
 """Labelled text: Maltu's model-written lines, and the public sets that a shipped model may be trained on."""
 
-import gzip
-import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from maltu.errors import MaltuError
 from maltu.features.grams import Grams, hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.affect_words import Feeling, feelings
 from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis, Language
 from maltu.models.affect.scores import with_cues
-from maltu.training.relationship.corpus import read_corpus
+from maltu.training.public_sets import read_set
+from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
+
+CHAT_LINES = sorted(data_file(__file__, "").glob("chat_lines_*.tsv"))
+PUBLIC_SETS = {
+    "kote": "kote/val.jsonl",
+    "goemotions": "goemotions/train.jsonl.gz",
+    "brighter-en": "brighter-en/train.jsonl",
+    "chatbot-data": "chatbot-data/all.jsonl",
+    "nsmc": "nsmc/train.jsonl.gz",
+}
 
 _UNKNOWN = "?"
 _SMALL_TALK_LINES = 16_000
@@ -37,16 +44,6 @@ class Example(NamedTuple):
     labels: Labels
 
 
-def read_rows(folder: Path, name: str) -> list[dict[str, Any]]:
-    """The rows of a JSON Lines file in the folder of public data."""
-    path = folder / name
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-            return [json.loads(line) for line in lines if line.strip()]
-    except (OSError, EOFError, ValueError) as error:
-        raise MaltuError(f"Cannot read {path} as JSON Lines; lay the data out as docs/affect.md shows.") from error
-
-
 def analysed(source: str, rows: Sequence[tuple[str, Labels]]) -> list[Example]:
     """Repeated texts are dropped, so that none lands on both sides of a split."""
     labels = dict(rows)
@@ -57,23 +54,22 @@ def analysed(source: str, rows: Sequence[tuple[str, Labels]]) -> list[Example]:
 
 
 def written_examples() -> list[Example]:
-    paths = sorted(data_file(__file__, "").glob("chat_lines_*.tsv"))
-    rows = (row for path in paths for row in read_table(path))
+    rows = (row for path in CHAT_LINES for row in read_table(path))
     return analysed("written", [(text, Labels([emotion], [mood], [sign])) for _, emotion, mood, sign, text in rows])
 
 
-def _annotated(folder: Path, source: str, name: str, field: str) -> list[Example]:
+def _annotated(folder: Path, source: str, field: str) -> list[Example]:
     table = read_table(data_file(__file__, "public_labels.tsv"))
     meanings = {label: row[1:4] for row in table if row[0] == source for label in row[4:]}
     rows = []
-    for row in read_rows(folder / source, name):
+    for row in read_set(folder, PUBLIC_SETS[source]):
         columns = zip(*(meanings[label] for label in row[field] if label in meanings), strict=True)
         rows.append((row["text"], Labels(*([value for value in column if value != _UNKNOWN] for column in columns))))
     return analysed(source, [row for row in rows if any(row[1])])
 
 
 def reviews(folder: Path, limit: int | None = None) -> list[Example]:
-    rows = read_rows(folder / "nsmc", "train.jsonl.gz")
+    rows = read_set(folder, PUBLIC_SETS["nsmc"])
     if limit:
         rows = random.Random(0).sample(rows, min(limit, len(rows)))
     signs = {"positive": Labels(sentiment=["+"]), "negative": Labels(sentiment=["-"])}
@@ -91,9 +87,9 @@ def word_list_labels(found: Sequence[Feeling]) -> Labels:
 
 def _small_talk(folder: Path) -> Iterator[Example]:
     """Everyday lines, labelled by the word list: they show what ordinary chat looks like."""
-    lines = [message.text for chat in read_corpus() for message in chat.messages]
+    lines = [message.text for chat in read_corpus(ORDINARY_CHAT) for message in chat.messages]
     lines = random.Random(0).sample(lines, min(_SMALL_TALK_LINES, len(lines)))
-    rows = read_rows(folder / "chatbot-data", "all.jsonl")
+    rows = read_set(folder, PUBLIC_SETS["chatbot-data"])
     lovelorn = {row["text"] for row in rows if row["label"] != "daily"}
     for example in analysed("small talk", [(text, Labels()) for text in lines + [row["text"] for row in rows]]):
         found = feelings(example.analysis)
@@ -108,9 +104,9 @@ def _small_talk(folder: Path) -> Iterator[Example]:
 def public_examples(folder: Path) -> list[Example]:
     """All but the film reviews, which `reviews` reads."""
     return [
-        *_annotated(folder, "kote", "val.jsonl", "labels"),
-        *_annotated(folder, "goemotions", "train.jsonl.gz", "labels"),
-        *_annotated(folder, "brighter-en", "train.jsonl", "emotions7"),
+        *_annotated(folder, "kote", "labels"),
+        *_annotated(folder, "goemotions", "labels"),
+        *_annotated(folder, "brighter-en", "emotions7"),
         *_small_talk(folder),
     ]
 

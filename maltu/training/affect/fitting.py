@@ -1,7 +1,7 @@
 """Fitting the shipped weights."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -101,14 +101,12 @@ def fit_reviews(reviews: Sequence[Example]) -> ReviewModel:
     return ReviewModel.rounded(fitted[:-1], float(fitted[-1]))
 
 
-def fit_affect(examples: Sequence[Example], reviews: Sequence[Example], report: Callable[[str], object]) -> Archive:
+def fit_affect(examples: Sequence[Example], reviews: Sequence[Example]) -> Archive:
     """`reviews` are Korean."""
     archive = Archive({"relatedness": {language: relatedness(language) for language in LANGUAGES}})
     for language in LANGUAGES:
         own = in_language(examples, language)
-        report(f"Fitting {language} on {len(own):,} texts")
         sample = reviews[:: 1 + len(reviews) // _REVIEWS_TO_RECOGNISE] if language == "ko" else []
         archive.arrays |= fit_feeling(own, sample, language).to_arrays(language)
-    report(f"Fitting sentiment on {len(reviews):,} reviews")
     archive.arrays |= fit_reviews(reviews).to_arrays()
     return archive

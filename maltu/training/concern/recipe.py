@@ -1,15 +1,11 @@
-"""Fits the lexical model of models/concern/crisis.py: `python -m maltu.training.concern.recipe DATA`.
+"""The lexical model of models/concern/crisis.py.
 
-The signs of crisis, and the harmless messages that resemble them, are model-written. DATA holds the public sets that
-show it ordinary text. Without DATA, only the sieve of the Korean rules is stored again.
+The signs of crisis, and the harmless messages that resemble them, are model-written. The public sets show it ordinary
+text.
 """
 
-import gzip
-import json
 import random
-import sys
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,14 +14,17 @@ from sklearn.svm import LinearSVC
 from maltu.features.grams import hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.analysis import analyse_many
-from maltu.language.crisis import korean_signs, shows_crisis
+from maltu.language.crisis import shows_crisis
 from maltu.language.restyling import restyle
 from maltu.language.types import REGISTERS
 from maltu.models.archive import Archive
-from maltu.models.concern.crisis import NAME, PATH
+from maltu.models.concern.crisis import NAME, WEIGHTS
 from maltu.models.linear import LinearModel
+from maltu.training import word_vectors
 from maltu.training.linear import Vocabulary, gram_matrix
-from maltu.training.relationship.corpus import read_corpus
+from maltu.training.public_sets import read_set
+from maltu.training.recipe import Recipe, files
+from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
 
 CASES = data_file(__file__, "crisis.tsv")
 
@@ -38,9 +37,8 @@ _SHORT_ASIDE = 30  # characters
 
 def _public_texts(folder: Path) -> Iterator[str]:
     for name in _PUBLIC_SETS:
-        with (gzip.open if name.endswith(".gz") else open)(folder / name, "rt", encoding="utf-8") as lines:
-            for row in map(json.loads, islice(lines, _MOST_PUBLIC_ROWS)):
-                yield from (row[key] for key in ("text", "reply") if key in row)
+        for row in read_set(folder, name)[:_MOST_PUBLIC_ROWS]:
+            yield from (row[key] for key in ("text", "reply") if key in row)
 
 
 def _variants(text: str, asides: list[str], rng: random.Random) -> list[str]:
@@ -52,7 +50,7 @@ def _variants(text: str, asides: list[str], rng: random.Random) -> list[str]:
     return list(dict.fromkeys([text, *forms]))
 
 
-def fit(cases: list[tuple[str, bool]], ordinary: list[str]) -> LinearModel:
+def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> LinearModel:
     rng = random.Random(0)
     harmless = [text for text, crisis in cases if not crisis and len(text) <= _SHORT_ASIDE]
     asides = {english: [text for text in harmless if text.isascii() == english] for english in (True, False)}
@@ -70,14 +68,13 @@ def fit(cases: list[tuple[str, bool]], ordinary: list[str]) -> LinearModel:
     return vocabulary.model(machine.coef_, machine.intercept_ - _MARGIN)
 
 
-def rebuild(folder: Path) -> None:
+def _fit(folder: Path) -> Archive:
     cases = [(text, label != "no") for label, text in read_table(CASES) if label != "other"]
-    written = (message.text for chat in read_corpus() for message in chat.messages)
-    model = fit(cases, list(dict.fromkeys([*written, *_public_texts(folder)])))
-    Archive({"cases": len(cases), "ordinary": _PUBLIC_SETS}, model.to_arrays(NAME)).save(PATH)
+    written = (message.text for chat in read_corpus(ORDINARY_CHAT) for message in chat.messages)
+    model = _lexical_model(cases, list(dict.fromkeys([*written, *_public_texts(folder)])))
+    return Archive({"cases": len(cases)}, model.to_arrays(NAME))
 
 
-if __name__ == "__main__":
-    korean_signs().store_sieve()
-    if sys.argv[1:]:
-        rebuild(Path(sys.argv[1]))
+RECIPE = Recipe(
+    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *ORDINARY_CHAT, word_vectors.WEIGHTS], _PUBLIC_SETS
+)

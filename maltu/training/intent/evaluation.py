@@ -14,9 +14,9 @@ from sklearn.svm import LinearSVC
 
 from maltu.errors import MaltuError
 from maltu.models.intent.prediction import Encoding
-from maltu.training.affect.examples import read_rows
 from maltu.training.intent.next_act import Case, Turn, cases, fit_predictor
 from maltu.training.intent.recognition import Utterance, act_probabilities, fit_recogniser, utterances
+from maltu.training.public_sets import read_set
 
 _TESTED = 10  # one row in so many
 _FEWEST_ACTS = 3
@@ -55,7 +55,7 @@ def evaluate_acts(folder: Path, seed: int = 0) -> Results:
     """On 3i4k, without repeated sentences."""
     name = "3i4k/train_val.jsonl.gz"
     try:
-        labelled = list({row["text"]: row["label"] for row in read_rows(folder, name)}.items())
+        labelled = list({row["text"]: row["label"] for row in read_set(folder, name)}.items())
     except (KeyError, TypeError) as error:
         raise MaltuError(f"A row of {name} lacks its text or label; see docs/mental-state.md.") from error
     random.Random(seed).shuffle(labelled)
@@ -78,7 +78,7 @@ class _Dialogues:
 
     def __init__(self, folder: Path, name: str) -> None:
         try:
-            dialogues = [[(turn["text"], turn["act"]) for turn in row["turns"]] for row in read_rows(folder, name)]
+            dialogues = [[(turn["text"], turn["act"]) for turn in row["turns"]] for row in read_set(folder, name)]
         except (KeyError, TypeError) as error:
             raise MaltuError(f"A row of {name} lacks its turns, texts or acts; see docs/mental-state.md.") from error
         self._acts = [[act for _, act in dialogue] for dialogue in dialogues]

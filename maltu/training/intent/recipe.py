@@ -1,8 +1,9 @@
-"""Builds the shipped weights from the project's own text: `python -m maltu.training.intent`."""
+"""The act recogniser and the next-act predictor, from the project's own text."""
 
 import random
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
+from pathlib import Path
 
 from maltu.exports.chats import Chat
 from maltu.models.archive import Archive
@@ -10,10 +11,12 @@ from maltu.models.intent.acts import ACTS, GOAL_ACTS, Recogniser
 from maltu.models.intent.limits import Limits
 from maltu.models.intent.prediction import SYSTEM_ACTS, Predictor
 from maltu.models.intent.reader import ENCODING, WEIGHTS
+from maltu.training import word_vectors
 from maltu.training.intent.examples import Example, Session, varied, written_examples, written_sessions
 from maltu.training.intent.next_act import Case, Turn, cases, fit_predictor
 from maltu.training.intent.recognition import Utterance, act_probabilities, fit_recogniser, utterances
-from maltu.training.relationship.corpus import read_corpus
+from maltu.training.recipe import Recipe, files
+from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
 
 _FULL_LINE, _LONG_LINE = 3, 7  # words
 _ORDINARY = 0.1
@@ -105,10 +108,13 @@ def fit_shipped_predictor(corpus: Sequence[list[Case]], sessions: Sequence[list[
     return fit_predictor(list(chain(*corpus, *[*sessions] * _SESSION_REPEATS)), ENCODING)
 
 
-def rebuild() -> None:
-    chats = read_corpus()
+def _fit(_: Path) -> Archive:
+    chats = read_corpus(ORDINARY_CHAT)
     lines = corpus_lines(chats)
     recogniser = fit_shipped_recogniser(written_examples(), lines)
     predictor = fit_shipped_predictor(corpus_cases(chats, lines, recogniser), session_cases(written_sessions()))
     manifest = {"acts": ACTS, "system_acts": SYSTEM_ACTS, "text": "model-written", "labels": "model-labelled"}
-    Archive(manifest, recogniser.to_arrays() | predictor.to_arrays()).save(WEIGHTS)
+    return Archive(manifest, recogniser.to_arrays() | predictor.to_arrays())
+
+
+RECIPE = Recipe(WEIGHTS, _fit, [*files("training/intent/data/*.tsv"), *ORDINARY_CHAT, word_vectors.WEIGHTS])

@@ -6,16 +6,26 @@ A 어디야                               a line
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import cast
 
 from maltu.errors import MaltuError
 from maltu.exports.chats import Chat, Label, Message
+from maltu.files import data_file
 from maltu.people import RELATIONSHIPS, Relationship
 
-FOLDER = Path(__file__).with_name("data")
+CORPUS = sorted(data_file(__file__, "").glob("*.txt"))
+# The other models learn from these what everyday chat looks like. They are named, so that the corpus can grow by new
+# files without outdating those models.
+ORDINARY_CHAT = [
+    data_file(__file__, f"{name}.txt")
+    for name in (
+        *("en-chats-and-scenes", "en-small-talk", "ko-everyday-chats", "ko-misleading-cues"),
+        *("ko-short-messages", "ko-small-talk", "ko-trades-and-villages"),
+    )
+]
 
 _PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0) ([fm][1-7]0|bot)\b.*")
 _DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")
@@ -48,6 +58,6 @@ def _read(path: Path) -> Iterator[Chat]:
         yield chat
 
 
-def read_corpus() -> list[Chat]:
+def read_corpus(paths: Sequence[Path] = CORPUS) -> list[Chat]:
     """One chat per pair, with a session per dialogue. No two pairs share a speaker's name."""
-    return [chat for path in sorted(FOLDER.glob("*.txt")) for chat in _read(path)]
+    return [chat for path in paths for chat in _read(path)]

@@ -16,9 +16,15 @@ def altered(path, name, change):
     return path
 
 
+def recording(**fields):
+    return lambda content: json.dumps(json.loads(content) | fields)
+
+
 def test_a_bundle_is_a_manifest_a_graph_and_arrays(tmp_path):
     Bundle.load().save(tmp_path / "copy.maltu")
-    assert (tmp_path / "copy.maltu").read_bytes() == DEFAULT_BUNDLE.read_bytes()
+    Bundle.load(tmp_path / "copy.maltu").save(tmp_path / "again.maltu")
+    assert (tmp_path / "copy.maltu").read_bytes() == (tmp_path / "again.maltu").read_bytes()
+    assert Bundle.load(tmp_path / "copy.maltu").fingerprint == Bundle.load().fingerprint
     with zipfile.ZipFile(DEFAULT_BUNDLE) as archive:
         assert {name.rpartition(".")[2] for name in archive.namelist()} == {"json", "onnx", "npy"}
 
@@ -26,7 +32,10 @@ def test_a_bundle_is_a_manifest_a_graph_and_arrays(tmp_path):
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
-        ("manifest.json", lambda content: json.dumps(json.loads(content) | {"format": 99}), "upgrade Maltu"),
+        ("manifest.json", recording(format=99), "upgrade Maltu"),
+        ("manifest.json", recording(features=99), "version 99 of the features"),
+        ("manifest.json", recording(kiwi="0.9.1"), "Kiwi 0.9.1"),
+        ("manifest.json", recording(columns=["words", "stars"]), "feature 'stars'"),
         ("manifest.json", lambda content: b"[]", "damaged"),
         ("forest.onnx", lambda content: content[:100], "damaged"),
         ("lexical.table.npy", lambda content: content[:500], "damaged"),

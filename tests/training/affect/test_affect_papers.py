@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -14,6 +15,7 @@ from maltu.language.analysis import analyse
 from maltu.models.affect import AffectReader, AffectState
 from maltu.models.affect.scores import Scorer
 from maltu.training.affect import examples
+from maltu.training.affect.recipe import RECIPE
 from maltu.training.affect.relatedness import relatedness
 
 WRITTEN = read_table(data_file(examples.__file__, "chat_lines_ko.tsv"))[::8]
@@ -100,7 +102,7 @@ def test_too_few_reviews_and_missing_files_are_named(data):
 
 def test_refitted_weights_serve_both_languages(data, monkeypatch):
     monkeypatch.setattr(examples, "_SMALL_TALK_LINES", 200)
-    papers("refit-affect", data, "--out", data / "affect.zip")
+    replace(RECIPE, weights=data / "affect.zip").make(data)
     reader = AffectReader(scorer=Scorer(data / "affect.zip"))
     for text, mood in ("너무 화가 나서 못 참겠다", "stress"), ("I feel so sad and lonely", "depression"):
         analysis = analyse(text)

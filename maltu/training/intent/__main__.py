@@ -1,3 +1,0 @@
-from maltu.training.intent.recipe import rebuild
-
-rebuild()

@@ -1,0 +1,24 @@
+"""The default bundle, from the written corpus."""
+
+from functools import partial
+from pathlib import Path
+
+from maltu.models.archive import Archive
+from maltu.models.relationship.bundle import DEFAULT_BUNDLE
+from maltu.training.recipe import Recipe, files
+from maltu.training.relationship.corpus import CORPUS, read_corpus
+from maltu.training.relationship.dataset import build_dataset
+from maltu.training.relationship.extraction import extract
+from maltu.training.relationship.retraining import train
+
+
+def _fit(_: Path) -> Archive:
+    dataset = build_dataset(read_corpus(), partial(extract, progress=lambda done: None))
+    return train(dataset, None, seed=0).bundle.to_archive()
+
+
+RECIPE = Recipe(
+    DEFAULT_BUNDLE,
+    _fit,
+    [*CORPUS, *files("features/data/*.tsv", "language/data/affect_*.tsv", "language/data/feelings.tsv")],
+)
