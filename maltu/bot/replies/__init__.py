@@ -1,6 +1,1 @@
-"""Built-in replies: written from data files, with no server and no download."""
-
-from maltu.bot.replies.composer import Composer
-from maltu.bot.replies.state import Memory, TalkState
-
-__all__ = ["Composer", "Memory", "TalkState"]
+"""Built-in replies: whole written lines, chosen without a server or a download."""

@@ -1,0 +1,94 @@
+"""Acknowledges what goes into the memory, and answers every question about it."""
+
+from maltu.bot.replies.cards import mentioned
+from maltu.bot.replies.days import day_in, spoken_date
+from maltu.bot.replies.draft import Draft
+from maltu.bot.replies.moves.reacting import take_up
+from maltu.bot.replies.names import topic_names
+from maltu.bot.replies.state import Fact
+from maltu.bot.replies.understanding import is_situation
+
+_MOST_LISTED = 3
+_LISTS = ("likes", "dislikes", "avoids")
+
+
+def _called(draft: Draft, whose: str) -> str:
+    who = draft.script.people.get(whose)
+    return who.cells("noun")[0] if who and who.lines("noun") else whose
+
+
+def _fit(draft: Draft, fact: Fact) -> tuple[bool, bool, bool]:
+    """By the person, the day and the kind of thing that the question names."""
+    frame, script = draft.frame, draft.script
+    day = day_in(frame.text, draft.today, script)
+    topic = topic_names(script.language).card(fact.value)
+    kinds = {script.kind_of(mention.card).name for mention in frame.topics}
+    return (
+        fact.whose == (frame.who.name if frame.who else ""),
+        day is not None and fact.day == day.isoformat(),
+        fact.value.lower() in frame.text or (topic is not None and script.kind_of(topic).name in kinds),
+    )
+
+
+def _tell(draft: Draft, fact: Fact, others: list[Fact]) -> bool:
+    value = spoken_date(fact.value, draft.script) if fact.kind == "birthday" else fact.value
+    if fact.kind in _LISTS:
+        value = ", ".join(other.value for other in others[:_MOST_LISTED])
+    when = spoken_date(fact.day[5:], draft.script) if fact.kind == "plan" and fact.day > str(draft.today) else ""
+    conditions = [name for name, holds in (("theirs", fact.whose), ("dated", when)) if holds]
+    # Old lines are no worse here: the line that names the most must be the one said.
+    lines = draft.script.cards["recalling"].lines(fact.kind)
+    exact = [line for line in lines if line.conditions >= set(conditions)] or lines
+    slots = {"x": value, "who": _called(draft, fact.whose), "day": when}
+    if line := draft.choose(exact, *conditions, again=True, **slots):
+        draft.add(line, None, **slots)
+    return line is not None
+
+
+def recall(draft: Draft) -> bool:
+    frame, script = draft.frame, draft.script
+    if not (frame.shows("recall") or script.patterns.search("recall", frame.text)):
+        return False
+    asked = [kind for line in mentioned(script.cards["recalling"].lines("if"), frame.text) for kind in line.text.split()]
+    known = draft.memory.facts()
+    if "subject" in asked and (subject := draft.thread.topic or next((f.value for f in known if f.day), "")):
+        return draft.say("recalling", "subject", again=True, x=subject)
+    if "everything" in asked and known:
+        kinds = list(dict.fromkeys(fact.kind for fact in known))[:_MOST_LISTED]
+        return all(_tell(draft, (facts := [f for f in known if f.kind == kind])[0], facts) for kind in kinds)
+    for kind in asked or ("plan", "news", "likes"):
+        facts = [fact for fact in known if fact.kind == kind]
+        if kind in ("name", "birthday"):
+            facts = [fact for fact in facts if _fit(draft, fact)[0]]
+        if facts:
+            best = max(_fit(draft, fact) for fact in facts)
+            facts = [fact for fact in facts if _fit(draft, fact) == best]
+            return _tell(draft, facts[0], facts)
+    if "name" in asked:
+        draft.thread.who, draft.thread.turn = frame.who.name if frame.who else "", draft.state.turns
+        return draft.say("names", "ask", again=True)
+    return draft.say("recall", again=True)
+
+
+def acknowledge(draft: Draft) -> bool:
+    """For a name, a birthday and the like. Tastes are met as topics."""
+    frame, memory = draft.frame, draft.memory
+    kind = next((kind for kind in draft.told if kind not in ("like", "dislike")), None)
+    if kind is None or (frame.asks and len(frame.statements) > 0 and not frame.shows("bot-name")):
+        return False
+    if is_situation(frame.card) and frame.card.kind != "plain" and kind not in ("name", "their_name", "avoids"):
+        if frame.score > 0:
+            return False
+    whose = frame.who.name if frame.who else ""
+    birthday = spoken_date(memory.birthdays[whose], draft.script) if kind == "birthday" else ""
+    value = {"age": str(memory.age), "job": memory.job, "home": memory.home, "birthday": birthday}.get(kind, "")
+    draft.say("noting", kind, *["theirs"] * bool(whose), again=True, x=value, who=_called(draft, whose))
+    if frame.shows("bot-name"):
+        return False
+    if frame.topic and kind in ("job", "home", "their_name"):
+        topic, name = frame.topic.card, take_up(draft, frame.topic)
+        _ = kind != "their_name" and draft.say(topic)
+        _ = draft.ask(topic) or draft.ask(draft.script.kind_of(topic), x=name)
+    elif kind in ("name", "age"):
+        draft.ask("openers")
+    return True

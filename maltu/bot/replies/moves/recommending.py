@@ -1,0 +1,151 @@
+"""Recommends a thing from a shelf, and follows the offer up."""
+
+from collections.abc import Iterable
+
+from maltu.bot.replies.cards import Card, checksum, mentioned, position_of
+from maltu.bot.replies.draft import Draft
+from maltu.bot.replies.state import Offer
+from maltu.bot.replies.understanding import SURE, is_situation
+
+OFFER_TURNS = 3  # for which "another" and the like mean the last offer
+
+_MOST_OFFERED = 30
+_AMONG_THE_BEST = 12  # a shelf starts with what most people like
+_EDIBLE = ("dish", "dessert", "drink")
+
+
+def _shelf_named(draft: Draft, text: str) -> str | None:
+    """The shelf whose own noun the text has; failing that, the one whose other word comes last."""
+    found = [
+        (name in shelf.cells("noun"), position + len(name), len(name), shelf.name)
+        for shelf, _ in draft.script.shelves.values()
+        for name in (*shelf.cells("noun"), *shelf.cells("names"))
+        if name in text and (position := position_of(name, text)) >= 0
+    ]
+    return max(found)[-1] if found else None
+
+
+def _shelf_at_hand(draft: Draft) -> str | None:
+    """The shelf that goes with the topic or the situation."""
+    topic = draft.frame.topic.card if draft.frame.topic else draft.script.subject(draft.thread.topic)
+    names = {draft.script.kind_of(topic).name if topic else "", draft.thread.situation}
+    return next((name for name, (shelf, _) in draft.script.shelves.items() if names & set(shelf.cells("for"))), None)
+
+
+def _tags_in(text: str, card: Card, draft: Draft) -> list[str]:
+    """A longer wording wins over one within it (안 매운, 매운), and a refused one is turned round (고기 말고)."""
+    tags: list[str] = []
+    for line in mentioned(card.lines("if"), text):
+        if word := line.word_in(text):
+            before, _, after = text.rpartition(word)
+            patterns = draft.script.patterns
+            refused = patterns.search("refused after", after) or patterns.search("refused before", before)
+            own = line.text.split()
+            tags += [f"-{own[0]}"] if refused and own[0][0] != "-" else own
+            text = f"{before} {after}"
+    return tags
+
+
+def _updated(wanted: Iterable[str], newer: list[str]) -> list[str]:
+    settled = {tag.lstrip("-") for tag in newer}
+    return [*(tag for tag in wanted if tag.lstrip("-") not in settled), *newer]
+
+
+def _name(thing: Card, shelf: Card) -> str:
+    return f"‘{thing.name}’" if shelf.lines("titles") else thing.name
+
+
+def _pick(draft: Draft, offer: Offer, newest: list[str]) -> tuple[Card | None, bool]:
+    """The best thing that breaks no diet and no refusal, and whether it has all that was just asked for."""
+    _, things = draft.script.shelves[offer.shelf]
+    diet = _tags_in(" ".join(draft.memory.avoids), draft.script.cards["diets"], draft) if offer.shelf in _EDIBLE else []
+    barred = {tag[1:] for tag in (*offer.wanted, *diet) if tag[0] == "-"}
+    unwanted = [word.lower() for word in (*draft.memory.dislikes, *draft.memory.avoids) if len(word) > 1]
+    fitting = [
+        thing
+        for thing in things
+        if thing.name not in offer.things
+        and barred.isdisjoint(thing.cells("tags"))
+        and thing.name.lower() not in draft.frame.text
+        and not any(word in f"{thing.name} {thing.cells('about')}".lower() for word in unwanted)
+    ]
+    if not fitting:
+        return None, False
+    urgent = {tag for tag in newest if tag[0] != "-"}
+
+    def fit(thing: Card) -> tuple[int, int, bool]:
+        tags = set(thing.cells("tags"))
+        return len(tags & urgent), len(tags.intersection(offer.wanted)), checksum(thing.cells("why")[0]) not in draft.state.said
+
+    best = max(map(fit, fitting))
+    return draft.random.choice([thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]), best[0] > 0 or not urgent
+
+
+def _offer(draft: Draft, offer: Offer, newest: list[str], key: str) -> bool:
+    shelf, _ = draft.script.shelves[offer.shelf]
+    offer.wanted, offer.turn = _updated(offer.wanted, newest), draft.state.turns
+    thing, fits = _pick(draft, offer, newest)
+    draft.thread.offer, draft.spoken = offer, "offering"
+    if thing is None:
+        offer.wanted = []
+        return draft.say("offering", "none", again=True)
+    offer.things = [*offer.things, thing.name][-_MOST_OFFERED:]
+    if offer.shelf in _EDIBLE and draft.memory.avoids and key == "say":
+        draft.say("offering", "diet")
+    draft.say("offering", key if fits else "nearest", again=True, x=_name(thing, shelf))
+    return draft.say(thing, "why", again=True)
+
+
+def _last_thing(draft: Draft, offer: Offer) -> tuple[Card, str] | None:
+    shelf, things = draft.script.shelves[offer.shelf]
+    return next(((thing, _name(thing, shelf)) for thing in things if offer.things[-1:] == [thing.name]), None)
+
+
+def follow_up_offer(draft: Draft) -> bool:
+    frame, offer = draft.frame, draft.thread.offer
+    if not (offer and frame.is_harmless and (last := _last_thing(draft, offer))):
+        return False
+    thing, name = last
+    if frame.shows("what-called") or (frame.shows("recall") and draft.script.patterns.search("offered", frame.text)):
+        return draft.say("offering", "called", again=True, x=name)
+    if draft.state.turns - offer.turn > OFFER_TURNS or draft.thread.spoken != "offering":
+        return False
+    named = _shelf_named(draft, frame.text)
+    shelf, _ = draft.script.shelves[offer.shelf]
+    text = draft.observation.analysis.text.lower()
+    tags = _tags_in(text, shelf, draft)
+    switches = named and named != offer.shelf and frame.is_short and (frame.corrects or not tags or frame.shows("recommend"))
+    if named and switches and (frame.corrects or frame.shows("recommend", "refine", "another", "other")):
+        return _offer(draft, Offer(named), _tags_in(frame.text, draft.script.shelves[named][0], draft), "say")
+    offer.turn, draft.spoken = draft.state.turns, "offering"
+    if frame.shows("why"):
+        return draft.say("offering", "reason", again=True, x=name) and draft.say(thing, "about", again=True)
+    if frame.shows("describe", "go-on", "ask-know", "ask-fact", "ask-detail", "ask-opinion", "never"):
+        return draft.say("offering", "described", again=True, x=name) and draft.say(thing, "about", again=True)
+    if frame.shows("accept", "yes", "agree") and not tags:
+        return draft.say("accept", again=True)
+    other_news = is_situation(frame.card) and frame.score > SURE + 0.3
+    if frame.shows("had-it") or (frame.is_short and draft.script.patterns.search("had it", frame.text)):
+        return _offer(draft, offer, [], "had")
+    if (tags or "avoids" in draft.told) and not other_news and frame.card.kind not in ("self", "skill"):
+        return _offer(draft, offer, tags, "refined")
+    if frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure") or frame.corrects:
+        return _offer(draft, offer, [], "another")
+    offer.turn -= 1
+    return False
+
+
+def recommend(draft: Draft) -> bool:
+    frame, thread = draft.frame, draft.thread
+    invited = thread.spoken in ("recommend", "refine", "another") and frame.is_short
+    asked = frame.shows("recommend") or draft.script.patterns.search("recommend", frame.text)
+    if not frame.is_harmless or not (asked or invited):
+        return False
+    name = _shelf_named(draft, frame.text) or (_shelf_at_hand(draft) if asked else None)
+    if name is None:
+        return False
+    shelf, _ = draft.script.shelves[name]
+    earlier = _tags_in(" ".join([thread.who, *thread.words]), shelf, draft) if name in ("gift", "outing") else []
+    offer = Offer(name, earlier, thread.offer.things if thread.offer else [])
+    interests = _tags_in(" ".join(thread.words[-2:]), shelf, draft) if earlier else []
+    return _offer(draft, offer, _tags_in(draft.observation.analysis.text.lower(), shelf, draft) or interests, "say")

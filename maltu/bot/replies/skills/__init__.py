@@ -1,0 +1,1 @@
+"""Things that the bot can do, beside talking. Each is a move."""

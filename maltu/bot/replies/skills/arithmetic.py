@@ -1,0 +1,144 @@
+"""Sums, percentages and splitting a bill, in digits or in words."""
+
+import operator
+from fractions import Fraction
+from functools import reduce
+
+from maltu.bot.replies.draft import Draft
+
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_MOST_TOKENS = 60
+_LARGEST = 10**30
+_DECIMALS = 4
+_GROUP = 1000  # a unit from here on closes what stands before it: 3만, two million
+
+Token = Fraction | str  # a number, or an operator or a marker from the card
+
+
+def _number(parts: list[Fraction], units_from: int) -> Fraction:
+    """3만 5천 or two hundred and five, from the values of its words."""
+    total = section = last = Fraction(0)
+    for part in parts:
+        if part >= units_from and part in (10**power for power in range(1, 13)) and (last or part != parts[0] or len(parts) > 1):
+            if part >= _GROUP * (10 if units_from == 10 else 1):
+                total, section = total + ((section + last) or 1) * part, Fraction(0)
+            else:
+                section += (last or 1) * part
+            last = Fraction(0)
+        else:
+            last += part
+    return total + section + last
+
+
+def tokens_of(draft: Draft) -> list[Token]:
+    analysis, script = draft.observation.analysis, draft.script
+    text = analysis.text.lower()
+    meanings = {word: line.text for line in script.cards["sums"].lines("if") for word in line.words}
+    # 이, 사 and 만 are numbers only where the analyser takes them for one.
+    numerals = {at for _, tag, start, end in analysis.morphemes if tag in ("NR", "MM", "SL") for at in range(start, end)}
+    words = sorted(meanings, key=len, reverse=True)
+    tokens: list[Token] = []
+    parts: list[Fraction] = []
+    position, was_digits = 0, False
+    while position <= len(text) and len(tokens) + len(parts) < _MOST_TOKENS:
+        digits = script.patterns.search("digits", text[position : position + 40])
+        word = digits[0] if digits else next((w for w in words if _stands_at(w, text, position)), text[position : position + 1])
+        meaning = word.replace(",", "") if digits else meanings.get(word, "") if _stands_at(word, text, position) else ""
+        is_number = meaning[:1].isdigit() and bool(digits or position in numerals or (was_digits and int(meaning) >= 10 and text[position - 1] != " "))
+        if parts and ((digits and was_digits) or not (is_number or word == " " or (word == "and" and parts[-1] >= 100 and not was_digits))):
+            tokens.append(parts[0] if len(parts) == 1 else _number(parts, int(script.words("least_unit")[0])))
+            parts = []
+        if is_number:
+            parts.append(Fraction(meaning))
+        elif meaning and not meaning[0].isdigit() and meaning != "and":
+            tokens.append(meaning)
+        was_digits = bool(digits) or (was_digits and word == " ")
+        position += len(word) or 1
+    return tokens
+
+
+def _stands_at(word: str, text: str, position: int) -> bool:
+    if not text.startswith(word, position):
+        return False
+    around = text[position - 1 : position] + text[position + len(word) : position + len(word) + 1]
+    return not (word.isascii() and word.isalpha() and any(letter.isascii() and letter.isalpha() for letter in around))
+
+
+def _evaluated(tokens: list[Token], levels: tuple[str, ...] = ("+-", "*/")) -> Fraction:
+    """Takes an infix expression off the front of the tokens."""
+    if not levels:
+        first = tokens.pop(0)
+        if first == "-":
+            return -_evaluated(tokens, ())
+        if first != "(":
+            return Fraction(first)
+        value = _evaluated(tokens)
+        del tokens[:1]
+        return value
+    value = _evaluated(tokens, levels[1:])
+    while tokens and isinstance(tokens[0], str) and tokens[0] in levels[0]:
+        value = _OPERATIONS[str(tokens.pop(0))](value, _evaluated(tokens, levels[1:]))
+    return value
+
+
+def _solve(tokens: list[Token], last: Fraction | None) -> tuple[str, Fraction] | None:
+    """The key of the line that tells the result, and the result."""
+
+    def taken_before(marker: str) -> Fraction | None:
+        at = tokens.index(marker) if marker in tokens else 0
+        return Fraction(tokens.pop(at - 1)) if at and isinstance(tokens[at - 1], Fraction) else None
+
+    percent, people = taken_before("%"), taken_before("people")
+    numbers = [token for token in tokens if isinstance(token, Fraction)]
+    signs = [token for token in tokens if token in _OPERATIONS]
+    if last is not None and len(numbers) == (0 if percent or people else len(signs)):
+        numbers, tokens = [last, *numbers], [last, *tokens]
+    if not numbers:
+        return None
+    if percent is not None or people is not None:
+        amount = sum(numbers, Fraction(0))
+        if percent is not None:
+            share = amount * percent / 100
+            amount = amount - share if "off" in tokens or "-" in signs else amount + share if "+" in signs or people else share
+        return ("each", amount / people) if people is not None else ("say", amount)
+    if "split" in tokens and len(numbers) == 2:
+        return "each", max(numbers) / min(numbers)
+    if len(signs) == 1 and len(numbers) > 1 and "(" not in tokens:  # wherever its one operator stands: 10에서 3 빼면
+        return "say", reduce(_OPERATIONS[str(signs[0])], numbers[::-1] if "from" in tokens else numbers)
+    if not signs or len(numbers) < 2:
+        return None
+    infix = [token for token in tokens if isinstance(token, Fraction) or token in "+-*/()"]
+    if infix[-1] in _OPERATIONS:  # each operator follows its number: 5에 3 더하고 2 곱하면
+        steps = zip(signs, numbers[1:], strict=True)
+        return "say", reduce(lambda value, step: _OPERATIONS[str(step[0])](value, step[1]), steps, numbers[0])
+    value = _evaluated(infix)
+    return None if infix else ("say", value)
+
+
+def _written(value: Fraction, decimals: int) -> str:
+    whole, _, fraction = f"{round(abs(value) * 10**decimals):0{decimals + 1}}"[::-1].partition(" ")
+    whole, fraction = whole[decimals:][::-1], whole[:decimals][::-1].rstrip("0")
+    return f"{'-' * (value < 0)}{int(whole):,}{fraction and '.'}{fraction}"
+
+
+def calculate(draft: Draft) -> bool:
+    frame, thread = draft.frame, draft.thread
+    goes_on = thread.spoken == "calculate" and any(map(str.isdigit, frame.text))
+    if not (frame.may_show("calculate") or goes_on or draft.script.patterns.search("sum", frame.text)):
+        return False
+    tokens = tokens_of(draft)
+    try:
+        solved = _solve(tokens, Fraction(thread.result) if thread.result else None)
+    except ZeroDivisionError:
+        return draft.say("sums", "by_zero", again=True)
+    except (IndexError, ValueError):  # the tokens make no expression
+        solved = None
+    if solved is None or abs(solved[1]) > _LARGEST:
+        return frame.shows("calculate") and draft.say("sums", "unclear", again=True)
+    key, value = solved
+    thread.result, draft.spoken = str(value)[:80], "calculate"
+    money = next((name for name in ("won", "dollars") if name in tokens), "")
+    decimals = {"won": 0, "dollars": 2}.get(money, 2 if key == "each" else _DECIMALS)
+    written = draft.script.words(money or "number")[0].format(_written(value, decimals))
+    exact = round(value, decimals) == value
+    return draft.say("sums", key, again=True, x=written if exact else draft.script.words("roughly")[0].format(written))
