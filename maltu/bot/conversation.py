@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from maltu.bot.adaptation_state import AdaptationState
 from maltu.bot.llm.state import ModelState
 from maltu.bot.register import RegisterState
-from maltu.bot.replies import TalkState
+from maltu.bot.replies.state import TalkState
 from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
 from maltu.models.affect import AffectState
@@ -25,7 +24,6 @@ class Conversation:
     intent: IntentState = field(default_factory=IntentState)
     affect: AffectState = field(default_factory=AffectState)
     talk: TalkState = field(default_factory=TalkState)
-    adaptation: AdaptationState = field(default_factory=AdaptationState)
     safety: SafetyState = field(default_factory=SafetyState)
     model: ModelState = field(default_factory=ModelState)
 

@@ -29,7 +29,7 @@ class Phrasebook(NamedTuple):
         """Sentences in the register. Successive values of `turn` go through the variants."""
         variants = _variants(self.language)[key]
         lines = variants[turn % len(variants)].split("\\n")
-        worded = (" ".join(in_register(line, self.register, self.language)) if line else "" for line in lines)
+        worded = (in_register(line, self.register, self.language) if line else "" for line in lines)
         return "\n".join(fill(line, values.get) for line in worded)
 
     def term(self, key: str, /, **values: str) -> str:

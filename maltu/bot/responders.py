@@ -1,60 +1,45 @@
-"""Who writes a reply: the safety rules first, then the language model if there is one, else the built-in script."""
+"""Who writes a reply, in one order: safety, wishes, the operator's answers, adaptation, the language model, talk."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
-from typing import NamedTuple
 from zlib import crc32
 
-from maltu.bot.adaptation import Adapter
+from maltu.bot.adaptation import adapt
 from maltu.bot.conversation import Conversation
 from maltu.bot.llm.writer import Writer
 from maltu.bot.messages import Button, Incoming, Observation, Reply
 from maltu.bot.persona import Persona
 from maltu.bot.phrasebook import Phrasebook
-from maltu.bot.replies import Composer
-from maltu.bot.replies.script import load_script
+from maltu.bot.replies.answers import Answers
+from maltu.bot.replies.draft import Draft
+from maltu.bot.replies.talk import listen, note_reply, talk
 from maltu.bot.safety import Guard
 from maltu.language.analysis import analyse
 from maltu.language.types import Language
-from maltu.models.concern.crisis import crisis_of
+from maltu.models.concern import crisis_of
 from maltu.settings import Settings
 
 
-class _Draft(NamedTuple):
-    reply: Reply
-    writer: Writer | None = None  # who may improve on it
-    romantic: bool = False
-
-
-@cache
-def _scripted_situations(language: Language) -> frozenset[str]:
-    """Where the written reply stands: emergencies, refusals, and those that use up something remembered."""
-    serious = (situation.name for situation in load_script(language).situations if situation.tone == "serious")
-    return frozenset({*serious, "event-recalled"})
-
-
-def _needs_script(conversation: Conversation, observation: Observation) -> bool:
-    return (
-        observation.analysis.language is None
-        or observation.wish is not None
-        or observation.offer_casual
-        or conversation.talk.situation in _scripted_situations(observation.language)
-    )
+def _grant_wish(draft: Draft) -> Reply | None:
+    """A message that goes on to something else gets that answered too."""
+    wish, frame = draft.observation.wish, draft.frame
+    if not (wish and draft.say("wishing", wish, again=True)):
+        return None
+    return None if frame.topic and frame.analysis is not draft.observation.analysis else Reply(draft.text)
 
 
 class Responders:
     def __init__(self, settings: Settings, persona: Persona) -> None:
         self.persona = persona
-        self.composer = Composer(persona, settings.answers)
         self.guard = Guard(persona, romance=settings.romance)
-        self.adapter = Adapter(self.composer, settings.intent_limits) if settings.adaptation else None
         self.notices = True  # whether a reply may carry the AI reminder and the like
         self.server = ""  # the language model's host
+        self._settings = settings
+        self._answers = Answers(settings.answers) if settings.answers else None
         self._writer = None
         if settings.llm_url:
-            from maltu.bot.llm.client import Client  # aiohttp would add a tenth of a second to every start
+            from maltu.bot.llm.client import Client  # its HTTP library would slow every start
 
             client = Client(settings.llm_url, settings)
             self.server, self._writer = client.server, Writer(client, persona)
@@ -67,20 +52,18 @@ class Responders:
 
     def answer(self, conversation: Conversation, observation: Observation) -> Reply:
         if self._writer is None:
-            return self._with_notices(conversation, observation, self._draft(conversation, observation).reply)
+            draft, reply = self._before_the_model(conversation, observation)
+            return self._finish(conversation, observation, draft, reply)
         # On a thread of its own, because the caller's may already be running an event loop.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, self.answer_async(conversation, observation)).result()
 
     async def answer_async(self, conversation: Conversation, observation: Observation) -> Reply:
-        reply, writer, romantic = self._draft(conversation, observation)
-        if writer:
-            if text := await writer.write(conversation, observation, romantic=romantic):
-                reply = Reply(text)
-                # The built-in question was never sent, so the next message is no answer to it.
-                conversation.talk.situation, conversation.talk.question = "", 0
-            conversation.model.add_turn(observation.analysis.text, reply.text)
-        return self._with_notices(conversation, observation, reply)
+        draft, reply = self._before_the_model(conversation, observation)
+        if draft and not reply and self._writer and conversation.model.covers(self.server) and _has_words(draft):
+            text = await self._writer.write(conversation, observation, romantic=draft.romantic)
+            reply = Reply(f"{draft.text} {text}".strip()) if text else None
+        return self._finish(conversation, observation, draft, reply)
 
     def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
         analysis = analyse(incoming.text)
@@ -92,22 +75,42 @@ class Responders:
         text = f"{book.say('stranger', turn, bot=self.persona.name[book.language])} {book.say('stranger.next', turn)}"
         return Reply(text, (Button(book.term("start:notice"), "/start"),))
 
-    def _draft(self, conversation: Conversation, observation: Observation) -> _Draft:
+    def _before_the_model(
+        self, conversation: Conversation, observation: Observation
+    ) -> tuple[Draft | None, Reply | None]:
+        """What the safety rules answer has no draft: it reaches neither the memory nor the language model."""
         if text := self.guard.answer(conversation.safety, observation):
-            conversation.talk.situation, conversation.talk.question = "", 0
-            return _Draft(Reply(text))
-        if self.adapter and (adapted := self.adapter.reply(conversation, observation)):
-            return _Draft(adapted)
+            return None, Reply(text)
         romantic = self.guard.allows_romance(conversation.safety, observation)
-        reply = self.composer.compose(conversation.talk, observation, romantic=romantic)
-        if observation.offer_casual:
+        draft = listen(self.persona, conversation, observation, romantic=romantic)
+        return draft, _grant_wish(draft) or self._operators_answer(draft) or self._adapted(conversation, draft)
+
+    def _operators_answer(self, draft: Draft) -> Reply | None:
+        text = self._answers and self._answers.answer(draft)
+        return Reply(f"{draft.text} {text}".strip()) if text else None
+
+    def _adapted(self, conversation: Conversation, draft: Draft) -> Reply | None:
+        return adapt(draft, conversation.intent, self._settings.intent_limits) if self._settings.adaptation else None
+
+    def _finish(
+        self, conversation: Conversation, observation: Observation, draft: Draft | None, reply: Reply | None
+    ) -> Reply:
+        """Built-in talk answers if nothing has, and the reply goes into the one history."""
+        if reply is None:
+            assert draft, "without a draft, the safety rules have answered"
+            reply = Reply(talk(draft))
+        if draft and observation.offer_casual:
             conversation.register.note_offer()
-        if not self._writer or not conversation.model.covers(self.server) or _needs_script(conversation, observation):
-            return _Draft(reply)
-        return _Draft(reply, self._writer, romantic)
+            draft.parts, draft.question = [reply.text], None
+            draft.say("wishing", "offer", again=True)
+            reply = replace(reply, text=draft.text)
+        if draft and self._writer and conversation.model.covers(self.server):
+            conversation.model.add_turn(observation.analysis.text, reply.text)
+        note_reply(conversation.talk, reply.text, draft)
+        conversation.intent.note_reply(reply.text)
+        return self._with_notices(conversation, observation, reply)
 
     def _with_notices(self, conversation: Conversation, observation: Observation, reply: Reply) -> Reply:
-        conversation.intent.note_reply(reply.text)
         if not self.notices or conversation.safety.care_turns:
             return reply
         notice = self.guard.reminder(conversation.safety, observation)
@@ -116,3 +119,8 @@ class Responders:
             model.announced_server = self.server
             notice = Phrasebook(observation.language, observation.reading.register).say("consent.new_server")
         return replace(reply, text=f"{reply.text}\n\n{notice}") if notice else reply
+
+
+def _has_words(draft: Draft) -> bool:
+    """Whether a language model should answer. One that asked its own question would muddle the offer of 반말."""
+    return draft.observation.analysis.language is not None and not draft.observation.offer_casual

@@ -48,6 +48,7 @@ class Signs:
         self._apart: list[str] = []
         self._ignored: list[str] = []
         self._groups: list[_Group] = []
+        self._by_kind: dict[str, list[str]] = {}
         macros: dict[str, str] = {}
         for kind, written in read_table(path):
             pattern = _MACRO.sub(lambda match: macros[match[1]], written)
@@ -62,11 +63,19 @@ class Signs:
             else:
                 self._groups = self._groups or [_Group(re.compile(""), [])]
                 self._groups[-1].rules.append(_Rule(kind, pattern.split(" && ")))
+                self._by_kind.setdefault(kind, []).append(pattern)
         # With no group around the alternatives, the engine skips every character that starts none of them.
         self._gate = re.compile("|".join(group.gate.pattern for group in self._groups))
 
     def _plain(self, text: str) -> str:
         return self._space.join(_UNSPOKEN.sub("", text.lower()).split())
+
+    def search(self, kind: str, text: str) -> re.Match[str] | None:
+        """The first row of one kind that is in the text as it is written, for the words that its groups pick out."""
+        for pattern in self._by_kind.get(kind, ()):
+            if match := _compiled(pattern).search(text):
+                return match
+        return None
 
     def may_be_in(self, text: str) -> bool:
         """Whether any `if` row lets the text through."""

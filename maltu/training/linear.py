@@ -65,11 +65,14 @@ class Vocabulary:
         meaning = known[:, self.embedded_] @ word_vectors().vectors * self.embedding
         return sparse.hstack([known[:, self.learned_], sparse.csr_array(meaning)], format="csr")
 
-    def model(self, coefficients: NDArray[Any], intercepts: NDArray[Any]) -> LinearModel:
-        """`coefficients` has a row per output, as scikit-learn's `coef_` does."""
+    def weights(self, coefficients: NDArray[Any]) -> NDArray[np.float32]:
+        """A row per bucket. `coefficients` has a row per output, as scikit-learn's `coef_` does."""
         weights = np.zeros((len(self.buckets_), len(coefficients)), np.float32)
         weights[self.learned_] = coefficients.T[: len(self.learned_)]
         if self.embedded_ is not None:
             weights[self.embedded_] += word_vectors().vectors @ coefficients.T[len(self.learned_) :] * self.embedding
-        table = np.column_stack([weights * self.scales_[:, None], self.idf_**2])
+        return np.asarray(weights * self.scales_[:, None], np.float32)
+
+    def model(self, coefficients: NDArray[Any], intercepts: NDArray[Any]) -> LinearModel:
+        table = np.column_stack([self.weights(coefficients), self.idf_**2])
         return LinearModel(self.buckets_, table, intercepts.tolist())

@@ -33,7 +33,7 @@ def prompt(
         romance=texts["romance"]["allowed" if romantic else "barred"],
     )
     if facts := conversation.talk.memory.facts():
-        system += "\n- ".join([f"\n{texts['memory']}", *facts])
+        system += "\n- ".join([f"\n{texts['memory']}", *map(str, facts)])
     messages = [{"role": "system", "content": system}]
     for message, reply in conversation.model.turns:
         messages += [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]

@@ -9,7 +9,6 @@ LONGEST_TURN = 500  # characters kept of a message or a reply
 @dataclass(slots=True)
 class ModelState:
     turns: list[tuple[str, str]] = field(default_factory=list)  # this session's latest messages with their replies
-    replies: list[int] = field(default_factory=list)  # checksums of the model's recent replies
     # The server that the accepted notice named, empty if it named none. None where the host asks for consent.
     agreed_server: str | None = None
     announced_server: str = ""

@@ -8,14 +8,11 @@ from maltu.bot.llm.prompt import prompt
 from maltu.bot.llm.screening import fault_of, tidy
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
-from maltu.bot.replies.script import checksum
-from maltu.bot.replies.state import keep
+from maltu.bot.replies.cards import checksum
 from maltu.language.restyling import restyle
 
 if TYPE_CHECKING:
     from maltu.bot.llm.client import Client
-
-REMEMBERED_REPLIES = 40
 
 _log = logging.getLogger(__name__)
 
@@ -35,8 +32,7 @@ class Writer:
         fault = fault_of(text, observation.language, romantic=romantic)
         if fault is None:
             text = restyle(text, observation.reading.register)
-            if checksum(text) not in conversation.model.replies:
-                keep(conversation.model.replies, checksum(text), REMEMBERED_REPLIES)
+            if checksum(text) not in conversation.talk.replies:
                 return text
         _log.info("The language model's reply was set aside (%s).", fault or "repeated")
         return None

@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.script import load_script
 from maltu.errors import MaltuError
 from maltu.language.analysis import MAX_CHARACTERS, analyse
+from maltu.language.restyling import restyle
 from maltu.language.types import Analysis
 from maltu.tables import plain, read_rows
 
@@ -21,6 +23,9 @@ _MEANINGFUL_TAGS = ("NN", "NP", "NR", "VV", "VA", "XR", "SL", "SN")
 _NEGATORS = frozenset({"안", "못", "않", "못하", "not", "n't"})
 _LEAST_COVERAGE = 0.7  # of the listed question, by weight
 _LEAST_FOCUS = 0.34  # the share of the message's terms that the question accounts for
+_ASKING_ACTS = ("question", "request", "help", "puzzled")
+
+_restyled = lru_cache(maxsize=4096)(restyle)
 
 
 class Entry(NamedTuple):
@@ -48,7 +53,7 @@ def read_answers(path: Path) -> list[Entry]:
 def _terms(analysis: Analysis) -> frozenset[str]:
     """What a question is about, whatever its register, particles and spacing."""
     korean = analysis.language == "ko"
-    light = load_script("ko" if korean else "en").words["light"]
+    light = load_script("ko" if korean else "en").words("light")
     terms = set()
     for form, tag, _, _ in analysis.morphemes:
         if form in _NEGATORS:
@@ -82,7 +87,13 @@ class Answers:
         """A term that few questions have says more."""
         return sum(math.log(1 + len(self.entries) / len(self._rows_by_term[term])) for term in terms)
 
-    def find(self, analysis: Analysis, *, asking: bool) -> str | None:
+    def answer(self, draft: Draft) -> str | None:
+        """The operator's answer to the message, in the chat's register."""
+        act = draft.observation.reading.intent.act
+        text = self._find(draft.observation.analysis, asking=draft.frame.asks or act in _ASKING_ACTS)
+        return text and _restyled(text, draft.register)
+
+    def _find(self, analysis: Analysis, *, asking: bool) -> str | None:
         """The answer to the nearest question. A message that asks nothing must have exactly its terms."""
         terms = _terms(analysis)
         shared = Counter(row for term in terms for row in self._rows_by_term.get(term, ()))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
+from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
 from maltu.bot.replies.cards import Card, Line, checksum
 from maltu.bot.replies.script import load_script
-from maltu.bot.replies.state import TalkState, keep
+from maltu.bot.replies.state import keep
 from maltu.bot.replies.understanding import understand
 from maltu.bot.replies.voices import voice_of
 from maltu.bot.replies.wording import fill, in_register, slots_of
@@ -20,7 +21,8 @@ _FULL_LENGTH = {"ko": 75, "en": 170}  # characters, past which nothing optional 
 
 
 class Draft:
-    def __init__(self, persona: Persona, state: TalkState, observation: Observation, *, romantic: bool) -> None:
+    def __init__(self, persona: Persona, conversation: Conversation, observation: Observation, *, romantic: bool) -> None:
+        state = conversation.talk
         self.persona, self.state, self.observation, self.romantic = persona, state, observation, romantic
         self.thread, self.memory = state.thread, state.memory
         self.script = load_script(observation.language)
@@ -35,7 +37,8 @@ class Draft:
         self.spoken = self.frame.card.name  # the card that a "why?" or an "again" would be about
         self.may_ask = not (self.thread.no_questions or observation.offer_casual)
         self.slots = {"bot": persona.name[observation.language]}
-        self._conditions = {observation.reading.label, *(["romantic"] if romantic else [])}
+        holding = {observation.reading.label: True, "romantic": romantic, "given": conversation.corrected_label}
+        self.conditions = {condition for condition, holds in holding.items() if holds}
         self._seed = checksum(f"{state.turns}{observation.analysis.text}{observation.time}")
 
     @property
@@ -70,7 +73,7 @@ class Draft:
 
     def choose(self, lines: Sequence[Line], *when: str, again: bool = False, **slots: str) -> Line | None:
         """Of the lines that can be said, those with the most conditions and slots are best."""
-        holding, known, said = self._conditions.union(when), self.slots | slots, self.state.said
+        holding, known, said = self.conditions.union(when), self.slots | slots, self.state.said
         usable = [line for line in lines if line.conditions <= holding and all(map(known.get, slots_of(line.text)))]
         fresh = [line for line in usable if checksum(line.text) not in said]
         if not fresh:

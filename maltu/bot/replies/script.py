@@ -6,7 +6,7 @@ from itertools import chain
 
 from maltu.bot.replies.cards import Card, read_cards
 from maltu.files import data_file
-from maltu.language.patterns import Patterns
+from maltu.language.signs import Signs
 from maltu.language.types import Language
 
 SITUATION_TONES = ("good", "bad", "worry", "plain")
@@ -21,7 +21,7 @@ class Script:
         self.kinds = {card.name: card for card in read_cards(folder / "kinds.tsv")}
         self.topics = {card.name: card for card in read_cards(folder / "topics")}
         self.people = {card.name: card for card in read_cards(folder / "people.tsv")}
-        self.patterns = Patterns(folder / "patterns.tsv")
+        self.patterns = Signs(folder / "patterns.tsv", language, spaced=True)
 
     @cached_property
     def shelves(self) -> dict[str, tuple[Card, list[Card]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
 from maltu.bot.replies.cards import checksum
@@ -40,19 +41,20 @@ _MOVES: tuple[Callable[[Draft], bool], ...] = (
 )
 
 
-def listen(persona: Persona, state: TalkState, observation: Observation, *, romantic: bool) -> Draft:
+def listen(persona: Persona, conversation: Conversation, observation: Observation, *, romantic: bool) -> Draft:
     """Take the message into the thread and the memory, and give an empty draft of its reply."""
+    state = conversation.talk
     state.turns += 1
     if observation.new_session:
         state.thread = Thread(offer=state.thread.offer)
     elif state.turns - state.thread.turn > THREAD_TURNS:
         repairing.leave_subject(state.thread)
-    draft = Draft(persona, state, observation, romantic=romantic)
+    draft = Draft(persona, conversation, observation, romantic=romantic)
     remember(draft)
     return draft
 
 
-def talk(draft: Draft) -> None:
+def talk(draft: Draft) -> str:
     frame, thread = draft.frame, draft.thread
     if frame.aside and frame.is_harmless:
         _ = draft.say(frame.aside, "aside") or (frame.asks and is_situation(frame.aside) and frame.aside.kind != "plain" and draft.say(frame.aside))
@@ -66,6 +68,7 @@ def talk(draft: Draft) -> None:
     emoticons = draft.voice.emoticons.get((draft.script.language, draft.tone))
     if emoticons and draft.register != "formal" and draft.random.randrange(100) < draft.voice.emoticon_rate:
         draft.parts[0] = f"{draft.parts[0].removesuffix('.')} {draft.random.choice(emoticons)}"
+    return draft.text
 
 
 def note_reply(state: TalkState, text: str, draft: Draft | None) -> None:

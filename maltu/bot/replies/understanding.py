@@ -160,5 +160,5 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         next((other for other in asides if other.lines("aside") or is_situation(other)), None),
         [part.text for part in parts[len(parts) > 1 :] if not part.text.endswith("?")],
         corrects=bool(instead),
-        is_harmless=not (observation.uneasy or script.patterns.search("unsayable", observation.analysis.text.lower())),
+        is_harmless=not (script.patterns.search("unsayable", observation.analysis.text.lower())),
     )

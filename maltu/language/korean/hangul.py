@@ -8,6 +8,7 @@ VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
 TYPED_CODAS = {0x11A7 + index: letter for index, letter in enumerate(CODAS) if letter}
 
 _FIRST = ord("가")
+_NIEUN, _RIEUL, _IEUNG = 2, 5, 11  # among the onsets
 _DIGIT_CODAS = dict(zip("0123456789", ("ㅇ", "ㄹ", "", "ㅁ", "", "", "ㄱ", "ㄹ", "ㄹ", ""), strict=True))
 _LETTER_CODAS = {"l": "ㄹ", "r": "ㄹ", "m": "ㅁ", "n": "ㄴ"}
 _UNIT_CODAS = {"g": "ㅁ", "kg": "ㅁ", "mg": "ㅁ", "m": "", "km": "", "cm": "", "mm": "", "l": "", "ml": ""}
@@ -45,6 +46,14 @@ def with_coda(word: str, letter: str) -> str:
 def with_vowel(word: str, letter: str) -> str:
     """The word with the vowel of its last syllable replaced."""
     return word[:-1] + chr(ord(word[-1]) + 28 * (VOWELS.index(letter) - VOWELS.index(vowel(word[-1]))))
+
+
+def at_word_start(syllable: str) -> str:
+    """The initial-sound rule: 력 is 역 at the start of a word, and 라 is 나."""
+    onset = (ord(syllable) - _FIRST) // 588 if is_syllable(syllable) else -1
+    if onset not in (_NIEUN, _RIEUL):
+        return syllable
+    return chr(ord(syllable) + 588 * ((_IEUNG if vowel(syllable) in "ㅑㅕㅖㅛㅠㅣ" else _NIEUN) - onset))
 
 
 def last_sound(word: str) -> str:

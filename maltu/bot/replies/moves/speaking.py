@@ -79,7 +79,7 @@ def answer_question(draft: Draft) -> bool:
 def _give_reason(draft: Draft) -> bool:
     script, spoken = draft.script, draft.thread.spoken
     if spoken == "what-are-we":
-        return draft.say("tie", "why", *["corrected"] * draft.observation.label_is_given, again=True)
+        return draft.say("tie", "why", *draft.conditions & {"given"}, again=True)
     card = script.cards.get(spoken) or script.kinds.get(spoken)
     if card and draft.say(card, "why", again=True):
         return True
@@ -92,7 +92,7 @@ def _give_reason(draft: Draft) -> bool:
 def speak_for_herself(draft: Draft) -> bool:
     frame, persona, language = draft.frame, draft.persona, draft.script.language
     if frame.shows("what-are-we"):
-        return draft.say("tie", again=True) and draft.say("tie", "why", *["corrected"] * draft.observation.label_is_given, again=True)
+        return draft.say("tie", again=True) and draft.say("tie", "why", *draft.conditions & {"given"}, again=True)
     if frame.card.kind != "self":
         return False
     if frame.shows("bot-likes") and frame.topic:

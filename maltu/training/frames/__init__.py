@@ -1,0 +1,1 @@
+"""Fits the model that tells which reply card a message shows."""
