@@ -17,7 +17,7 @@ from maltu.bot.replies.talk import listen, note_reply, talk
 from maltu.bot.safety import Guard
 from maltu.language.analysis import analyse
 from maltu.language.types import Language
-from maltu.models.concern import crisis_of
+from maltu.models.concern.crisis import crisis_of
 from maltu.settings import Settings
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from maltu.features.grams import Grams, hashed_grams
+from maltu.features.grams import Grams, hashed_grams, morpheme_bucket
 from maltu.files import data_file
 from maltu.language.types import Analysis, Language
 from maltu.models.archive import Archive
@@ -18,8 +18,8 @@ from maltu.models.linear import Arrays
 
 TONES = ("good", "bad", "worry")
 HEADS = (*TONES, "advice")  # the outputs after those of the cards
-SHAPE_WEIGHT = 0.15  # of a shape feature, beside n-grams whose vector has length 1
 
+_CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
 _LIKELIEST = 8
 _LEAST_TONE = {"good": -0.1, "bad": -0.25, "worry": -0.25}  # cheering bad news is the worse mistake
 _TONE_LEAD = 0.3  # by which good must beat the others
@@ -33,6 +33,24 @@ class Guess(NamedTuple):
     scores: dict[str, float]  # margins of the likeliest cards, the highest first; above 0 is a plain yes
     tone: str  # one of TONES, or plain
     seeks_advice: bool
+
+
+class Meanings:
+    """A message as the weighted mean of its words' pretrained vectors, so that an unseen word counts like its kin."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._rows = {bucket: row for row, bucket in enumerate(arrays["meaning.buckets"].tolist())}
+        self._vectors, self._rarity = arrays["meaning.vectors"], arrays["meaning.rarity"].astype(np.float32)
+
+    def __call__(self, analysis: Analysis) -> NDArray[np.float32]:
+        found = (self._rows.get(bucket) for bucket in content_buckets(analysis))
+        rows = [row for row in found if row is not None]
+        total: NDArray[np.float32] = self._rarity.take(rows).dot(self._vectors.take(rows, axis=0))
+        return total / np.float32(math.sqrt(total.dot(total)) or 1)
+
+
+def content_buckets(analysis: Analysis) -> set[int]:
+    return {morpheme_bucket(form, tag) for form, tag, _, _ in analysis.morphemes if tag.startswith(_CONTENT_TAGS)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +99,13 @@ class FrameModel:
         self.cards: list[str] = archive.manifest["cards"]
         self._words = SparseTable.from_arrays(archive.arrays, "words")
         self._shape = SparseTable.from_arrays(archive.arrays, "shape")
+        self._meanings, self._by_meaning = Meanings(archive.arrays), archive.arrays["meaning.weights"]
         self._bias = archive.arrays["bias"]
 
     def __call__(self, analysis: Analysis) -> Guess:
         words, length = self._words.totals(hashed_grams(analysis), len(self._bias))
         shape, _ = self._shape.totals(shape_grams(analysis), len(self._bias))
-        scores = words / length + shape + self._bias
+        scores = words / length + shape + self._meanings(analysis).dot(self._by_meaning) + self._bias
         likeliest = scores[: len(self.cards)].argpartition(-_LIKELIEST)[-_LIKELIEST:]
         ranked = sorted(zip(scores[likeliest].tolist(), likeliest.tolist(), strict=True), reverse=True)
         heads = dict(zip(HEADS, scores[len(self.cards) :].tolist(), strict=True))

@@ -4,6 +4,7 @@ A row of its data is a card's name, its tone, and messages that show it. `NAME?`
 the card, and the name `-` stories that teach only their tone.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,9 +19,9 @@ from maltu.features.grams import hashed_grams
 from maltu.files import read_table
 from maltu.language.analysis import analyse_many
 from maltu.language.restyling import restyle
-from maltu.language.types import Language
+from maltu.language.types import Analysis, Language
 from maltu.models.archive import Archive
-from maltu.models.frames.reader import SHAPE_WEIGHT, TONES, SparseTable, weights_path
+from maltu.models.frames.reader import TONES, Meanings, SparseTable, content_buckets, weights_path
 from maltu.models.intent.acts import shape_grams
 from maltu.training import word_vectors
 from maltu.training.linear import Vocabulary, gram_matrix
@@ -29,10 +30,13 @@ from maltu.training.recipe import Recipe, files
 NO_CARD = "-"
 
 _ASKING_ADVICE = ("advice", "more-advice", "wording")
-_CARD_C, _HEAD_C = 2.0, 0.5
-_EMBEDDING = 1.0
-_LEAST_WEIGHT = 0.25  # an n-gram's weight is divided by a length of about 40, so less than this moves no score
-_LEAST_SHAPE_WEIGHT = 0.005
+_GRAMMATICAL_FILES = ("general", "thread")
+# The scales of n-grams, shape and meaning. "I like X" is told by its grammar, and a quarrel by its words.
+_BY_GRAMMAR, _BY_MEANING = (1.0, 0.2, 0.15), (1.0, 0.07, 0.5)
+_PENALTY = 0.3
+_EMPHASIS, _HEAD_EMPHASIS = 6.0, 1.5  # of a card's few examples against all the others
+_RARE = 5  # uses
+_LEAST, _LEAST_OF_SHAPE = 0.3, 0.01  # smaller weights move no score: an n-gram's is divided by a length of about 50
 
 
 class Example(NamedTuple):
@@ -40,6 +44,7 @@ class Example(NamedTuple):
     card: str
     tone: str
     seeks_advice: bool
+    by_grammar: bool
 
 
 def data_files(language: Language) -> list[Path]:
@@ -50,7 +55,8 @@ def read_examples(paths: Sequence[Path]) -> Iterator[Example]:
     for path in paths:
         for label, tone, *texts in read_table(path):
             card = label.removesuffix("?")
-            yield from (Example(text, card, tone, label != card or card in _ASKING_ADVICE) for text in texts)
+            seeks_advice, by_grammar = label != card or card in _ASKING_ADVICE, path.stem in _GRAMMATICAL_FILES
+            yield from (Example(text, card, tone, seeks_advice, by_grammar) for text in texts)
 
 
 def _with_variant(example: Example, number: int, language: Language) -> list[Example]:
@@ -62,8 +68,9 @@ def _with_variant(example: Example, number: int, language: Language) -> list[Exa
     return [example, example._replace(text=other)] if other else [example]
 
 
-def _separated(features: sparse.csr_array, wanted: NDArray[np.bool_], penalty: float) -> NDArray[np.float32]:
-    machine = LinearSVC(C=penalty, dual=True, tol=0.01, random_state=0).fit(features, wanted)
+def _separated(features: sparse.csr_array, wanted: NDArray[np.bool_], emphasis: float) -> NDArray[np.float32]:
+    machine = LinearSVC(C=_PENALTY, class_weight={True: emphasis, False: 1}, dual=True, tol=0.03, random_state=0)
+    machine.fit(features, wanted)
     return np.append(machine.coef_[0], machine.intercept_).astype(np.float32)
 
 
@@ -72,29 +79,46 @@ def _pruned(buckets: NDArray[Any], squares: NDArray[Any], weights: NDArray[Any],
     return SparseTable(buckets, squares, kept.indptr, kept.indices.astype(np.uint16), kept.data)
 
 
+def _meaning_arrays(analyses: Sequence[Analysis], language: Language) -> dict[str, NDArray[Any]]:
+    arrays = Archive.load(word_vectors.WEIGHTS).arrays
+    buckets, first = np.unique(arrays[f"{language}.buckets"], return_index=True)
+    uses = Counter(bucket for analysis in analyses for bucket in content_buckets(analysis))
+    rarity = np.log(len(analyses) / (np.array([uses[bucket] for bucket in buckets.tolist()]) + _RARE)) ** 2
+    vectors = arrays[f"{language}.vectors"][first]
+    return {"meaning.buckets": buckets, "meaning.vectors": vectors, "meaning.rarity": rarity.astype(np.float16)}
+
+
 def fit(written: Sequence[Example], language: Language) -> Archive:
     examples = [each for number, example in enumerate(written) for each in _with_variant(example, number, language)]
     analyses = list(analyse_many(example.text for example in examples))
     grams, shapes = (gram_matrix(list(map(find, analyses))) for find in (hashed_grams, shape_grams))
-    vocabulary = Vocabulary(min_rows=2, embedding=_EMBEDDING).fit(grams)
+    vocabulary = Vocabulary(min_rows=2).fit(grams)
     shape_buckets = np.flatnonzero(np.bincount(shapes.indices) > 2).astype(np.int32)
-    words = vocabulary.transform(grams)
-    features = sparse.hstack([words, shapes[:, shape_buckets] * SHAPE_WEIGHT], format="csr", dtype=np.float64)
+    arrays = _meaning_arrays(analyses, language)
+    meanings = sparse.csr_array(np.array(list(map(Meanings(arrays), analyses))))
+    parts = vocabulary.transform(grams), shapes[:, shape_buckets], meanings
+    scaled = {
+        scales: sparse.hstack([part * scale for part, scale in zip(parts, scales, strict=True)], "csr", np.float64)
+        for scales in (_BY_GRAMMAR, _BY_MEANING)
+    }
 
     labels, tones = np.array([e.card for e in examples]), np.array([e.tone for e in examples])
     cards, carded = sorted(set(labels.tolist()) - {NO_CARD}), labels != NO_CARD
-    shown = features[carded]
-    tasks = [(shown, labels[carded] == card, _CARD_C) for card in cards]
-    tasks += [(features, tones == tone, _HEAD_C) for tone in TONES]
-    tasks += [(features, np.array([example.seeks_advice for example in examples]), _HEAD_C)]
+    grammatical = {example.card for example in examples if example.by_grammar}
+    scales = [_BY_GRAMMAR if card in grammatical else _BY_MEANING for card in cards]
+    with_card = {scale: features[carded] for scale, features in scaled.items()}
+    tasks = [(with_card[scale], labels[carded] == card, _EMPHASIS) for card, scale in zip(cards, scales, strict=True)]
+    tasks += [(scaled[_BY_MEANING], tones == tone, _HEAD_EMPHASIS) for tone in TONES]
+    tasks += [(scaled[_BY_GRAMMAR], np.array([example.seeks_advice for example in examples]), _HEAD_EMPHASIS)]
     fitted = np.array(Parallel(n_jobs=-1, prefer="threads")(delayed(_separated)(*task) for task in tasks))
 
-    width = words.shape[1]
-    table = vocabulary.weights(fitted[:, :width])
-    shape = fitted[:, width:-1].T * SHAPE_WEIGHT
-    arrays = _pruned(vocabulary.buckets_, vocabulary.idf_**2, table, _LEAST_WEIGHT).to_arrays("words")
-    arrays |= _pruned(shape_buckets, np.ones(len(shape)), shape, _LEAST_SHAPE_WEIGHT).to_arrays("shape")
-    return Archive({"cards": cards, "examples": len(written)}, arrays | {"bias": fitted[:, -1]})
+    factors = np.array([*scales, *[_BY_MEANING] * len(TONES), _BY_GRAMMAR], np.float32).T[:, :, None]
+    *blocks, bias = np.split(fitted, np.cumsum([part.shape[1] for part in parts]), axis=1)
+    words, shape, meaning = (block * factor for block, factor in zip(blocks, factors, strict=True))
+    arrays |= _pruned(vocabulary.buckets_, vocabulary.idf_**2, vocabulary.weights(words), _LEAST).to_arrays("words")
+    arrays |= _pruned(shape_buckets, np.ones(len(shape_buckets)), shape.T, _LEAST_OF_SHAPE).to_arrays("shape")
+    arrays |= {"meaning.weights": np.ascontiguousarray(meaning.T), "bias": bias[:, 0]}
+    return Archive({"cards": cards, "examples": len(written)}, arrays)
 
 
 def _recipe(language: Language) -> Recipe:
