@@ -143,7 +143,7 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
     if card.kind != "thread" and (supplied := _with_subject(analysis, who, script, state)):
         fuller = guess(supplied, script.language)
         other, other_score = _best(fuller, script, state)
-        if is_situation(other) and other_score > score:
+        if is_situation(other) and other_score > max(score - _EXPECTED, -SURE):
             card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
 
     asides = (other for other, points, _ in readings if other is not card and points > SURE)

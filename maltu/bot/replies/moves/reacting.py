@@ -118,9 +118,12 @@ def advise(draft: Draft) -> bool:
             draft.say(card, who=_who(draft))
     draft.thread.turn, draft.thread.no_advice = draft.state.turns, False
     wording = frame.shows("wording") or draft.script.patterns.search("wording", frame.text)
-    if not ((wording and draft.say(card, "words")) | _tip(draft, card)):
-        return draft.say("advising", "none", again=True)
-    _ = draft.has_room and _tip(draft, card)
+    if wording and draft.say(card, "words"):
+        _tip(draft, card)
+    elif not _tip(draft, card):
+        draft.say("advising", "none", again=True)
+    elif draft.has_room:
+        _tip(draft, card)
     return True
 
 
