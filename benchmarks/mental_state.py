@@ -13,7 +13,7 @@ from maltu.training.intent.examples import written_sessions
 from maltu.training.intent.recipe import corpus_cases, corpus_lines, fit_shipped_predictor, session_cases
 from maltu.training.intent.recognition import act_probabilities, utterances
 from maltu.training.public_sets import read_set
-from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
+from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
 
 FOLDS = 5
 
@@ -61,7 +61,7 @@ def written_chats(reader):
     truth = [act for session in sessions for act in session.acts]
     report("recogniser", truth, [ACTS[row.argmax()] for row in rows])
 
-    chats = read_corpus(ORDINARY_CHAT)
+    chats = read_corpus(CHAT_AND_SCENES)
     corpus, by_session = corpus_cases(chats, corpus_lines(chats), reader.recogniser), session_cases(sessions)
     truth, answers = [], []
     for fold in range(FOLDS):

@@ -24,7 +24,7 @@ from maltu.training import word_vectors
 from maltu.training.linear import Vocabulary, gram_matrix
 from maltu.training.public_sets import read_set
 from maltu.training.recipe import Recipe, files
-from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
+from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
 
 CASES = data_file(__file__, "crisis.tsv")
 
@@ -70,11 +70,11 @@ def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> Linear
 
 def _fit(folder: Path) -> Archive:
     cases = [(text, label != "no") for label, text in read_table(CASES) if label != "other"]
-    written = (message.text for chat in read_corpus(ORDINARY_CHAT) for message in chat.messages)
+    written = (message.text for chat in read_corpus(CHAT_AND_SCENES) for message in chat.messages)
     model = _lexical_model(cases, list(dict.fromkeys([*written, *_public_texts(folder)])))
     return Archive({"cases": len(cases)}, model.to_arrays(NAME))
 
 
 RECIPE = Recipe(
-    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *ORDINARY_CHAT, word_vectors.WEIGHTS], _PUBLIC_SETS
+    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *CHAT_AND_SCENES, word_vectors.WEIGHTS], _PUBLIC_SETS
 )

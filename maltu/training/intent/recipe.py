@@ -16,7 +16,7 @@ from maltu.training.intent.examples import Example, Session, varied, written_exa
 from maltu.training.intent.next_act import Case, Turn, cases, fit_predictor
 from maltu.training.intent.recognition import Utterance, act_probabilities, fit_recogniser, utterances
 from maltu.training.recipe import Recipe, files
-from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
+from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
 
 _FULL_LINE, _LONG_LINE = 3, 7  # words
 _ORDINARY = 0.1
@@ -109,7 +109,7 @@ def fit_shipped_predictor(corpus: Sequence[list[Case]], sessions: Sequence[list[
 
 
 def _fit(_: Path) -> Archive:
-    chats = read_corpus(ORDINARY_CHAT)
+    chats = read_corpus(CHAT_AND_SCENES)  # from chat alone, the predictor expects too few questions
     lines = corpus_lines(chats)
     recogniser = fit_shipped_recogniser(written_examples(), lines)
     predictor = fit_shipped_predictor(corpus_cases(chats, lines, recogniser), session_cases(written_sessions()))
@@ -117,4 +117,4 @@ def _fit(_: Path) -> Archive:
     return Archive(manifest, recogniser.to_arrays() | predictor.to_arrays())
 
 
-RECIPE = Recipe(WEIGHTS, _fit, [*files("training/intent/data/*.tsv"), *ORDINARY_CHAT, word_vectors.WEIGHTS])
+RECIPE = Recipe(WEIGHTS, _fit, [*files("training/intent/data/*.tsv"), *CHAT_AND_SCENES, word_vectors.WEIGHTS])

@@ -17,15 +17,18 @@ from maltu.files import data_file
 from maltu.people import RELATIONSHIPS, Relationship
 
 CORPUS = sorted(data_file(__file__, "").glob("*.txt"))
-# The other models learn from these what everyday chat looks like. They are named, so that the corpus can grow by new
-# files without outdating those models.
-ORDINARY_CHAT = [
-    data_file(__file__, f"{name}.txt")
-    for name in (
-        *("en-chats-and-scenes", "en-small-talk", "ko-everyday-chats", "ko-misleading-cues"),
-        *("ko-short-messages", "ko-small-talk", "ko-trades-and-villages"),
-    )
-]
+
+
+def _named(*names: str) -> list[Path]:
+    return [data_file(__file__, f"{name}.txt") for name in names]
+
+
+# What other models borrow is named, so that the corpus can grow by new files without outdating them.
+ORDINARY_CHAT = _named(
+    *("en-chats-and-scenes", "en-small-talk", "ko-everyday-chats", "ko-misleading-cues"),
+    *("ko-short-messages", "ko-small-talk", "ko-trades-and-villages"),
+)
+CHAT_AND_SCENES = sorted(ORDINARY_CHAT + _named("en-film-scenes", "ko-everyday-scenes", "ko-film-scenes"))
 
 _PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0) ([fm][1-7]0|bot)\b.*")
 _DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")
