@@ -1,22 +1,20 @@
 """Several short messages in a row, answered as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from maltu.bot.messages import Observation
 from maltu.language.analysis import analyse
-from maltu.language.crisis import shows_crisis
+from maltu.language.types import Analysis
 
 
-def merged(observations: Sequence[Observation]) -> Observation:
+def merged(observations: Sequence[Observation], alarms: Callable[[Analysis], bool]) -> Observation:
     """All the words and warning signs, the reading of the longest message, and the register that the last one left."""
-    if len(observations) == 1:
-        return observations[0]
     latest_first = observations[::-1]
     lead = max(latest_first, key=lambda each: (each.medium != "sticker", len(each.analysis.text)))
     last = latest_first[0]
     analysis = analyse("\n".join(each.analysis.text for each in observations if each.medium != "sticker"))
-    crisis = any(each.reading.crisis for each in observations) or shows_crisis(analysis)  # also across messages
+    crisis = any(each.reading.crisis for each in observations) or alarms(analysis)  # also across messages
     intent = next((each for each in latest_first if each.reading.intent.state != "neutral"), lead).reading.intent
     return replace(
         lead,

@@ -1,130 +1,102 @@
-"""Maltu without a messenger."""
+"""The one turn: load a conversation, hear the user, answer, save. The terminal, the plugin and the service call it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
+from maltu.bot.commands import Commands, parse_command, words_in
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import register_for
-from maltu.bot.messages import Incoming, Reply
-from maltu.bot.pipeline import Pipeline, Prepared, prepare
+from maltu.bot.keeping import InMemory, Keeper, Place
+from maltu.bot.messages import Incoming, Observation, Reply, Turn
+from maltu.bot.pipeline import Pipeline
+from maltu.errors import MaltuError
+from maltu.language.analysis import analyse
 from maltu.language.restyling import restyle
 from maltu.models.bundle import Bundle
 from maltu.models.reading import Reading
 from maltu.settings import Settings
 
 if TYPE_CHECKING:
-    from maltu.bot.commands import Commands
-    from maltu.bot.store.records import Key
+    from maltu.bot.store.records import Store
 
-Chat = str | int
+Chat = str | int | Place
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
-    reply: Reply
-    reading: Reading
+class Heard:
+    """A turn between `Engine.hear` and `Engine.answer`."""
 
-
-class _Keeper(Protocol):
-    def load(self, chat: Chat) -> Conversation | None: ...
-    def save(self, chat: Chat, conversation: Conversation, *, is_new: bool) -> None: ...
-    def erase(self, chat: Chat) -> None: ...
-    def close(self) -> None: ...
-
-
-class _InMemory:
-    def __init__(self) -> None:
-        self._conversations: dict[Chat, Conversation] = {}
-
-    def load(self, chat: Chat) -> Conversation | None:
-        return self._conversations.get(chat)
-
-    def save(self, chat: Chat, conversation: Conversation, *, is_new: bool) -> None:
-        self._conversations[chat] = conversation
-
-    def erase(self, chat: Chat) -> None:
-        self._conversations.pop(chat, None)
-
-    def close(self) -> None:
-        self._conversations.clear()
-
-
-class _Stored:
-    def __init__(self, settings: Settings, bot: str) -> None:
-        from maltu.bot.store.records import Store  # SQLAlchemy would add a fifth of a second to every start
-
-        self._store, self._bot = Store(settings), bot
-
-    def _key(self, chat: Chat) -> "Key":
-        return self._store.key(self._bot, chat, chat)
-
-    def load(self, chat: Chat) -> Conversation | None:
-        return self._store.load(self._key(chat))
-
-    def save(self, chat: Chat, conversation: Conversation, *, is_new: bool) -> None:
-        self._store.save(self._key(chat), conversation, is_new=is_new)
-
-    def erase(self, chat: Chat) -> None:
-        self._store.erase(self._key(chat), everywhere=False)
-
-    def close(self) -> None:
-        self._store.close()
+    place: Place
+    keeper: Keeper
+    conversation: Conversation
+    is_new: bool
+    outcome: Observation | Reply  # a command's or a stranger's reply is known at once
 
 
 class Engine:
-    """Follows any number of chats, from any number of threads. Asking users for consent is up to the caller.
+    """Follows any number of chats, from any number of threads.
 
     A chat is one person in one place: in a group, pass something like `f"{room}:{user}"`. Conversations live in
-    memory, or with `persistent` in the encrypted store, where `name` keeps one bot's apart from another's.
+    memory, or with `persistent` in the encrypted store, where `name` keeps one bot's apart from another's. Asking
+    for consent is up to the caller; without `presume_consent`, someone unknown is a stranger until they agree.
     """
 
-    def __init__(self, settings: Settings | None = None, *, persistent: bool = False, name: str = "engine") -> None:
-        settings = settings or Settings()
-        self.pipeline = Pipeline(settings)
-        self._keeper: _Keeper = _Stored(settings, name) if persistent else _InMemory()
-        self._locks: WeakValueDictionary[Chat, threading.RLock] = WeakValueDictionary()
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        persistent: bool = False,
+        name: str = "engine",
+        presume_consent: bool = True,
+    ) -> None:
+        self.settings = settings or Settings()
+        self.pipeline = Pipeline(self.settings)
+        self._commands = Commands(self.pipeline)
+        self._name, self._presume_consent = name, presume_consent
+        self._keeper = self.store if persistent else InMemory()
+        self._locks: WeakValueDictionary[Place, threading.RLock] = WeakValueDictionary()
         self._locks_guard = threading.Lock()
+
+    @cached_property
+    def store(self) -> "Store":
+        from maltu.bot.store.records import Store  # SQLAlchemy would add a fifth of a second to every start
+
+        return Store(self.settings)
 
     def read(self, chat: Chat, text: str, time: datetime | None = None) -> Reading:
         """Take in a user's message without answering it."""
-        with self.conversation(chat) as conversation:
-            return self.pipeline.observe(conversation, Incoming(text, time)).reading
+        return _inferred(self.observe(chat, Incoming(text, time)))
 
     def respond(self, chat: Chat, text: str, time: datetime | None = None) -> Turn:
         """Take in a user's message and answer it."""
-        return self._respond(chat, Incoming(text, time), None)
+        reply, reading = self.turn(chat, Incoming(text, time))
+        return Turn(reply, _inferred(reading))
 
-    def respond_many(self, messages: Sequence[tuple[Chat, str, datetime | None]]) -> Iterator[Turn]:
-        """`respond` for each chat, text and time in turn. It is faster for messages that are already waiting."""
-        batch = [Incoming(text, time) for _, text, time in messages]
-        return map(self._respond, [chat for chat, _, _ in messages], batch, prepare(batch))
-
-    def restyle(self, chat: Chat, text: str) -> str:
-        """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
-        with self._lock(chat):
-            register = register_for(self._keeper.load(chat), text)
-        return restyle(text, register) if register else text
+    def respond_many(self, messages: Iterable[tuple[Chat, str, datetime | None]]) -> Iterator[Turn]:
+        """`respond` for each chat, text and time in turn."""
+        return (self.respond(*message) for message in messages)
 
     def command(self, chat: Chat, text: str) -> Reply:
         """Run a command such as `/why`, or the `command` of a button that was pressed."""
-        with self._lock(chat):
-            with self.conversation(chat) as conversation:
-                reply = self._commands.run(conversation, text)
-            if reply.erase:
-                self.forget(chat)
-        return reply
+        return self.turn(chat, Incoming(text, is_command=True))[0]
 
-    def forget(self, chat: Chat) -> None:
+    def restyle(self, chat: Chat, text: str) -> str:
+        """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
+        with self._holding(chat) as place:
+            register = register_for(self.find(place), text)
+        return restyle(text, register) if register else text
+
+    def forget(self, chat: Chat, *, leaving: Conversation | None = None) -> None:
         """Erase all that is kept about a chat."""
-        with self._lock(chat):
-            self._keeper.erase(chat)
+        with self._holding(chat) as place:
+            self._keeper.erase(place, leaving=leaving)
 
     def load_model(self, path: Path | str) -> None:
         """Switch to another bundle and keep every conversation. A bad one raises, and leaves the old in place."""
@@ -133,11 +105,10 @@ class Engine:
     @contextmanager
     def conversation(self, chat: Chat) -> Iterator[Conversation]:
         """A chat's state, held for this thread and saved when the block ends."""
-        with self._lock(chat):
-            known = self._keeper.load(chat)
-            conversation = known or Conversation(consented=True)
+        with self._holding(chat) as place:
+            conversation, is_new = self._load(place, self._keeper)
             yield conversation
-            self._keeper.save(chat, conversation, is_new=known is None)
+            self._keeper.save(place, conversation, is_new=is_new)
 
     def close(self) -> None:
         self._keeper.close()
@@ -148,17 +119,99 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _respond(self, chat: Chat, incoming: Incoming, prepared: Prepared | None) -> Turn:
-        with self.conversation(chat) as conversation:
-            observation = self.pipeline.observe(conversation, incoming, prepared)
-            return Turn(self.pipeline.answer(conversation, observation), observation.reading)
+    # What a messenger's connector calls.
 
-    @cached_property
-    def _commands(self) -> "Commands":
-        from maltu.bot.commands import Commands
+    def find(self, place: Place, keeper: Keeper | None = None) -> Conversation | None:
+        """A conversation to look at, and not to change."""
+        return (keeper or self._keeper).load(place)
 
-        return Commands(self.pipeline)
+    def turn(self, chat: Chat, incoming: Incoming) -> tuple[Reply, Reading | None]:
+        """Hear and answer. There is no reading of a command or of a stranger."""
+        with self._holding(chat) as place:
+            heard = self.hear(place, [incoming], self._keeper)
+            return self.answer(heard), heard.outcome.reading if isinstance(heard.outcome, Observation) else None
 
-    def _lock(self, chat: Chat) -> "threading.RLock":
+    def observe(self, chat: Chat, incoming: Incoming, *, counts: bool = True) -> Reading | None:
+        """Read what someone else will answer; None for a stranger. Unless it `counts`, nothing is saved."""
+        with self._holding(chat) as place:
+            conversation, is_new = self._load(place, self._keeper)
+            if incoming.is_command:
+                incoming = self.alarm_in([incoming]) or replace(incoming, text="")
+            reading = self.pipeline.observe(conversation, incoming).reading if conversation.consented else None
+            if counts:
+                self._save(place, self._keeper, conversation, is_new=is_new)
+            return reading
+
+    def hear(self, place: Place, messages: Sequence[Incoming], keeper: Keeper) -> Heard:
+        """Begin a turn: a command, a message or a burst. The caller lets no two turns of a place overlap."""
+        last = messages[-1]
+        try:
+            conversation, is_new = self._load(place, keeper)
+        except MaltuError:
+            if not (last.is_command and parse_command(last.text)[0] == "forget"):
+                raise
+            conversation, is_new = Conversation(consented=True), True  # erasing must not depend on a readable record
+        return Heard(place, keeper, conversation, is_new, self._outcome(conversation, messages))
+
+    def answer(self, heard: Heard) -> Reply:
+        """End a turn. With a language model configured, this blocks until it answers or its deadline passes."""
+        if isinstance(heard.outcome, Reply):
+            return self._end(heard, heard.outcome)
+        return self._end(heard, self.pipeline.responders.answer(heard.conversation, heard.outcome))
+
+    async def answer_async(self, heard: Heard) -> Reply:
+        if isinstance(heard.outcome, Reply):
+            return self._end(heard, heard.outcome)
+        return self._end(heard, await self.pipeline.responders.answer_async(heard.conversation, heard.outcome))
+
+    def alarm_in(self, messages: Sequence[Incoming]) -> Incoming | None:
+        """The words that alarm, as an ordinary message: those of a command, or of a burst or one of its parts."""
+        last = messages[-1]
+        texts = words_in(last.text) if last.is_command else [_joined(messages).text, *(each.text for each in messages)]
+        text = next((text for text in dict.fromkeys(texts) if self.pipeline.alarms(analyse(text))), None)
+        return replace(last, text=text, is_command=False) if text else None
+
+    def _outcome(self, conversation: Conversation, messages: Sequence[Incoming]) -> Observation | Reply:
+        last = messages[-1]
+        if last.is_command:
+            conversation.language = conversation.language or last.language
+            if not (alarm := self.alarm_in(messages)):
+                return self._commands.run(conversation, last.text)
+            messages = [alarm]
+        if conversation.consented:
+            return self.pipeline.observe(conversation, *messages)
+        words = self.alarm_in(messages) or _joined(messages)
+        return self.pipeline.responders.answer_stranger(words, last.language or "ko")
+
+    def _load(self, place: Place, keeper: Keeper) -> tuple[Conversation, bool]:
+        known = keeper.load(place)
+        return known or Conversation(consented=self._presume_consent), known is None
+
+    def _save(self, place: Place, keeper: Keeper, conversation: Conversation, *, is_new: bool) -> None:
+        if conversation.consented or not is_new:  # a stranger gets no record
+            keeper.save(place, conversation, is_new=is_new)
+
+    def _end(self, heard: Heard, reply: Reply) -> Reply:
+        if reply.erase:
+            heard.keeper.erase(heard.place)
+        else:
+            self._save(heard.place, heard.keeper, heard.conversation, is_new=heard.is_new)
+        return reply
+
+    @contextmanager
+    def _holding(self, chat: Chat) -> Iterator[Place]:
+        place = chat if isinstance(chat, Place) else Place(self._name, chat, chat)
         with self._locks_guard:
-            return self._locks.setdefault(chat, threading.RLock())
+            lock = self._locks.setdefault(place, threading.RLock())
+        with lock:
+            yield place
+
+
+def _joined(messages: Sequence[Incoming]) -> Incoming:
+    return replace(messages[-1], text="\n".join(each.text for each in messages))
+
+
+def _inferred(reading: Reading | None) -> Reading:
+    if reading is None:
+        raise MaltuError("This chat has not agreed to be read; run its /consent yes command first.")
+    return reading

@@ -16,6 +16,8 @@ class Incoming:
     text: str  # the words, a caption or a sticker's emoji; empty for a forward, whose words are someone else's
     time: datetime | None = None  # now by default; without an offset, in the user's zone
     medium: Medium = "text"
+    is_command: bool = False  # typed, or a pressed button's
+    language: Language | None = None  # of the user's app, for when their words show none
 
 
 @dataclass(slots=True)
@@ -51,4 +53,10 @@ class Reply:
     text: str  # plain text, never markup
     buttons: tuple[Button, ...] = ()
     attachment: Attachment | None = None
-    erase: bool = False  # the caller must erase the user's record
+    erase: bool = False  # the user's record is erased with this reply
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    reply: Reply
+    reading: Reading

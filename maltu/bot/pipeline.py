@@ -1,16 +1,17 @@
-"""One turn: read a message into a conversation, and answer it. All per-user state is in the conversation."""
+"""The models, and reading messages into a conversation with them. It keeps nothing about any user."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from maltu.bot.bursts import merged
 from maltu.bot.conversation import Conversation
-from maltu.bot.messages import Incoming, Observation, Reply
+from maltu.bot.messages import Incoming, Observation
 from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
 from maltu.bot.responders import Responders
 from maltu.features.context import context_features
-from maltu.features.message import MessageFeatures, message_features
+from maltu.features.grams import Grams
+from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
 from maltu.language.types import Analysis, Language
@@ -23,8 +24,6 @@ from maltu.models.reading import Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.settings import Settings
 
-Prepared = tuple[Analysis, MessageFeatures]
-
 _LOANED_WORDS = 2  # "ok" or "BTS" does not turn a Korean chat English
 
 
@@ -32,18 +31,6 @@ def _reply_language(analysis: Analysis, previous: Language | None) -> Language:
     if analysis.language == "en" and previous == "ko" and len(analysis.text.split()) <= _LOANED_WORDS:
         return "ko"
     return analysis.language or previous or "ko"
-
-
-def prepare(batch: Sequence[Incoming]) -> list[Prepared]:
-    """The part of reading that needs no conversation.
-
-    Kiwi's model pushes everything else out of the processor's cache, so a batch is faster done one stage at a time.
-    """
-    analyses = [analyse(incoming.text) for incoming in batch]
-    return [
-        (analysis, message_features(analysis, sticker=incoming.medium == "sticker"))
-        for analysis, incoming in zip(analyses, batch, strict=True)
-    ]
 
 
 class Pipeline:
@@ -61,10 +48,20 @@ class Pipeline:
             return datetime.now(zone)
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
-    def observe(self, conversation: Conversation, incoming: Incoming, prepared: Prepared | None = None) -> Observation:
+    def alarms(self, analysis: Analysis, grams: Grams | None = None) -> bool:
+        """The safety verdict, the same on a message, a burst and the words of a command."""
+        return crisis_of(analysis, grams) is not None
+
+    def observe(self, conversation: Conversation, *messages: Incoming) -> Observation:
+        """Each message of a burst is evidence by itself, and they are answered as one."""
+        observations = [self._observe(conversation, incoming) for incoming in messages]
+        return merged(observations, self.alarms) if len(observations) > 1 else observations[0]
+
+    def _observe(self, conversation: Conversation, incoming: Incoming) -> Observation:
         time = self.local_time(conversation, incoming.time)
         seconds = time.timestamp()
-        analysis, message = prepared or prepare([incoming])[0]
+        analysis = analyse(incoming.text)
+        message = message_features(analysis, sticker=incoming.medium == "sticker")
         conversation.language = language = _reply_language(analysis, conversation.language)
 
         inference = self.relationship.read(
@@ -86,7 +83,7 @@ class Pipeline:
             emotions=affect.emotions,
             sentiment=affect.sentiment,
             intent=self.intent.read(conversation.intent, analysis, message.grams, new_session=inference.new_session),
-            crisis=crisis_of(analysis, message.grams) is not None,
+            crisis=self.alarms(analysis, message.grams),
             features=inference.features,
         )
         observation = Observation(
@@ -102,14 +99,3 @@ class Pipeline:
         )
         self.responders.note(conversation, observation)
         return observation
-
-    def answer(self, conversation: Conversation, observation: Observation) -> Reply:
-        """With a language model configured, this blocks until it answers or its deadline passes."""
-        return self.responders.answer(conversation, observation)
-
-    async def answer_async(self, conversation: Conversation, observation: Observation) -> Reply:
-        return await self.responders.answer_async(conversation, observation)
-
-    def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
-        """For someone who has not agreed: nothing is inferred or kept. `language` is used if the text shows none."""
-        return self.responders.answer_stranger(incoming, language)

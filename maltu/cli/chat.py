@@ -24,7 +24,7 @@ def _chat_in_json(settings: "Settings") -> None:
     import msgspec
 
     from maltu.bot.engine import Engine
-    from maltu.cli.json_lines import read_batches, write_lines
+    from maltu.cli.json_lines import read_lines, write_lines
 
     decoder = msgspec.json.Decoder(_Line)
 
@@ -37,11 +37,9 @@ def _chat_in_json(settings: "Settings") -> None:
 
     engine = Engine(settings)
     engine.pipeline.responders.notices = False
-    for batch in read_batches(decode, _EXAMPLE):
-        write_lines(
-            {"chat": chat, "text": text, "reply": turn.reply.text, "reading": turn.reading}
-            for (chat, text, _), turn in zip(batch, engine.respond_many(batch), strict=True)
-        )
+    for chat, text, time in read_lines(decode, _EXAMPLE):
+        turn = engine.respond(chat, text, time)
+        write_lines([{"chat": chat, "text": text, "reply": turn.reply.text, "reading": turn.reading}])
 
 
 def chat(

@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 
 from maltu.bot.engine import Engine
-from maltu.bot.messages import Attachment, Button, Reply
+from maltu.bot.messages import Attachment, Button, Incoming, Reply
 from maltu.cli.terminal import printable
 from maltu.models.reading import Reading
 
@@ -59,12 +59,7 @@ def converse(engine: Engine, *, stored: bool) -> None:
         while (text := _typed(prompt, reply.buttons)) not in _LEAVE:
             if not text:
                 continue
-            reading = None
-            if text.startswith("/"):
-                reply = engine.command(_CHAT, text)
-            else:
-                turn = engine.respond(_CHAT, text)
-                reply, reading = turn.reply, turn.reading
+            reply, reading = engine.turn(_CHAT, Incoming(text, is_command=text.startswith("/")))
             _show(console, names["ko" if re.search("[가-힣]", reply.text) else "en"], reply)
             if reading:
                 console.print(f"  ({_summary(reading)})", style="dim")

@@ -32,7 +32,7 @@ def restyle(
 
     import msgspec
 
-    from maltu.cli.json_lines import read_batches, write_lines
+    from maltu.cli.json_lines import read_lines, write_lines
 
-    for batch in read_batches(msgspec.json.Decoder(_Line).decode, '{"text": "안녕하세요"}'):
-        write_lines(_Line(convert(line.text)) for line in batch)
+    lines = read_lines(msgspec.json.Decoder(_Line).decode, '{"text": "안녕하세요"}')
+    write_lines(_Line(convert(line.text)) for line in lines)

@@ -6,11 +6,9 @@ def serve() -> None:
     import asyncio
     import logging
 
-    from maltu.bot.telegram.service import serve_until_signalled
-    from maltu.bot.telegram.settings import ServiceSettings
+    from maltu.bot.telegram.service.lifecycle import serve_until_signalled
+    from maltu.bot.telegram.service.settings import ServiceSettings
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("maltu").setLevel(logging.INFO)
-    # It would log malformed requests byte for byte.
-    logging.getLogger("aiohttp.server").disabled = True
     asyncio.run(serve_until_signalled(ServiceSettings()))

@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from maltu import Engine, MaltuError
+from maltu import Engine, MaltuError, Reply, Settings, Turn
+from maltu.bot.keeping import InMemory, Place
+from maltu.bot.messages import Incoming
 from maltu.models.bundle import DEFAULT_BUNDLE
-from maltu.settings import Settings
 from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY
 
 FORMAL, POLITE, CASUAL = "배송을 시작했습니다.", "배송을 시작했어요.", "배송을 시작했어."
@@ -61,3 +62,37 @@ def test_a_persistent_engine_remembers_under_its_own_name(settings):
         tell(engine, 1, FRIEND)
     with Engine(settings, persistent=True, name="shop") as same, Engine(settings, persistent=True) as other:
         assert (same.restyle(1, FORMAL), other.restyle(1, FORMAL)) == (CASUAL, FORMAL)
+
+
+def test_many_messages_are_answered_in_order(engine):
+    turns = list(engine.respond_many([(1, text, None) for text in FRIEND]))
+    assert [turn.reading.features["messages"] for turn in turns] == [1, 2, 3, 4]
+    assert all(isinstance(turn, Turn) and isinstance(turn.reply, Reply) for turn in turns)
+
+
+@pytest.mark.parametrize("agreed", [True, False])
+@pytest.mark.parametrize("text", ["죽고 싶어", "이제 그만 쉬고 싶다"])  # by rule, and by the model alone
+def test_the_safety_verdict_is_the_same_on_every_path(settings, agreed, text):
+    engine, words = Engine(settings, presume_consent=agreed), text.split()
+    paths = [
+        [Incoming(text)],
+        *([Incoming(f"{command}{text}", is_command=True)] for command in ("/", "/help ", "/why ", "/nosuch ")),
+        [Incoming(word) for word in words],
+        [Incoming(text), Incoming("아 몰라 그냥 친구랑 밥이나 먹고 영화 보러 가야겠다")],
+    ]
+    replies = [engine.answer(engine.hear(Place(1, 2, 2), messages, InMemory())).text for messages in paths]
+    assert ["109" in reply for reply in replies] == [True] * len(paths)
+
+
+def test_a_commands_own_keyword_is_no_alarm(engine):
+    assert engine.command(1, "/adult off") == engine.command(2, "/adult no")
+
+
+def test_a_stranger_has_no_record_until_they_agree(settings):
+    with Engine(settings, persistent=True, presume_consent=False) as engine:
+        place = Place(1, 2, 2)
+        assert engine.turn(place, Incoming(FRIEND[0]))[1] is None
+        assert engine.command(place, "/help").text
+        assert engine.find(place) is None
+        engine.command(place, "/consent yes")
+        assert engine.read(place, FRIEND[0]).features["messages"] == 1

@@ -7,13 +7,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from maltu.bot.commands import insight, preferences, privacy
-from maltu.bot.commands.request import Request
+from maltu.bot.commands.request import Request, is_keyword
 from maltu.bot.conversation import Conversation
-from maltu.bot.messages import Incoming, Reply
+from maltu.bot.messages import Reply
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.pipeline import Pipeline
-from maltu.language.analysis import MAX_CHARACTERS, analyse
-from maltu.language.crisis import shows_crisis
+from maltu.language.analysis import MAX_CHARACTERS
 from maltu.language.types import Language
 
 MENU = ("help", "why", "mood", "register", "relationship", "timezone", "privacy", "export", "forget")
@@ -61,22 +60,22 @@ _COMMANDS: dict[str, Callable[[Request], Reply]] = {
 }
 
 
+def words_in(text: str) -> list[str]:
+    """What the user may be saying in a command: its argument and, if the name is none of ours, all of it."""
+    name, argument = parse_command(text)
+    if name not in _COMMANDS:
+        return [argument, text.strip().removeprefix("/")]
+    return [] if is_keyword(argument) else [argument]
+
+
 class Commands:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
 
     def run(self, conversation: Conversation, text: str) -> Reply:
-        """Answer in `conversation.language`.
-
-        Afterwards the caller erases the record if `Reply.erase` is set, and otherwise saves it if
-        `conversation.consented` is.
-        """
+        """Answer in `conversation.language`."""
         request = Request(self._pipeline, conversation, *parse_command(text))
         book = request.book
-        if shows_crisis(analyse(text)):
-            if not conversation.consented:
-                return self._pipeline.answer_stranger(Incoming(text), book.language)
-            return self._pipeline.answer(conversation, self._pipeline.observe(conversation, Incoming(text)))
         if request.name not in _COMMANDS:
             guesses = get_close_matches(request.name, MENU, n=1)
             return Reply(book.say("unknown.guess", name=guesses[0]) if guesses else book.say("unknown"))

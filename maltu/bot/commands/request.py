@@ -16,6 +16,15 @@ def _meanings() -> dict[tuple[str, str], str]:
     return {(kind, word): meaning for kind, meaning, words in rows for word in (meaning.lower(), *words.split("|"))}
 
 
+def _word(argument: str) -> str:
+    return "".join(argument.lower().split()).strip(".!~")
+
+
+def is_keyword(argument: str) -> bool:
+    """Whether it is one of the words that commands take, such as "off"."""
+    return _word(argument) in {word for _, word in _meanings()}
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     pipeline: Pipeline
@@ -30,7 +39,7 @@ class Request:
 
     def meaning(self, *kinds: str) -> str | None:
         """The argument's meaning among these kinds of word, typed in either language."""
-        word = "".join(self.argument.lower().split()).strip(".!~")
+        word = _word(self.argument)
         return next(filter(None, (_meanings().get((kind, word)) for kind in kinds)), None)
 
     def buttons(self, *arguments: str) -> tuple[Button, ...]:

@@ -4,13 +4,13 @@ import logging
 import math
 import re
 import threading
-import time
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 import aiohttp
 import msgspec
 
+from maltu.bot.retry import Backoff
 from maltu.errors import MaltuError
 from maltu.settings import Settings
 
@@ -80,12 +80,12 @@ class Client:
             raise MaltuError("MALTU_LLM_KEY holds characters that no key has; copy the key again.")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._places = threading.Semaphore(MOST_AT_ONCE)
-        self._failures = 0
-        self._resting_until = 0.0
+        # A user is waiting, so it is the next turn that tries again.
+        self._backoff = Backoff(REST_SECONDS, REST_SECONDS, grace=FAILURES_BEFORE_REST - 1)
 
     async def complete(self, messages: list[dict[str, str]]) -> Completion | None:
         """None when the server is slow, failing or busy. One that keeps failing is left alone for a while."""
-        if time.monotonic() < self._resting_until or not self._places.acquire(blocking=False):
+        if self._backoff.pause or not self._places.acquire(blocking=False):
             return None
         try:
             completion = await self._request(messages)
@@ -99,13 +99,11 @@ class Client:
         ) as error:
             cause = str(error) if isinstance(error, _RefusedError) else type(error).__name__
             _log.warning("The language model gave no reply (%s), so the built-in one was used.", cause)
-            self._failures += 1
-            if self._failures >= FAILURES_BEFORE_REST:
-                self._resting_until = time.monotonic() + REST_SECONDS
+            self._backoff.fail()
             return None
         finally:
             self._places.release()
-        self._failures = 0
+        self._backoff.succeed()
         return completion
 
     async def _request(self, messages: list[dict[str, str]]) -> Completion:

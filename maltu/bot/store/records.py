@@ -8,6 +8,7 @@ import msgspec
 import sqlalchemy as sql
 
 from maltu.bot.conversation import Conversation
+from maltu.bot.keeping import Place
 from maltu.bot.store.cipher import UnreadableError
 from maltu.bot.store.database import Database, inbox, records
 from maltu.settings import Settings
@@ -40,7 +41,7 @@ class Change(NamedTuple):
 
 
 class Store:
-    """Safe to share between threads. Two turns of one conversation must not overlap; that is up to the caller."""
+    """A `Keeper` that threads can share. Two turns of one conversation must not overlap; that is up to the caller."""
 
     def __init__(self, settings: Settings) -> None:
         self.database = Database(settings)
@@ -49,7 +50,8 @@ class Store:
         self._insert = self.database.insert(records).on_conflict_do_nothing()
         self.expire()
 
-    def key(self, bot: str | int, chat: str | int, user: str | int) -> Key:
+    def key(self, place: Place) -> Key:
+        bot, chat, user = place
         return Key(self._cipher.digest("chat", bot, chat), self._cipher.digest("person", bot, user))
 
     def seal(self, key: Key, conversation: Conversation) -> bytes:
@@ -63,7 +65,8 @@ class Store:
                 "A stored conversation does not fit this version; upgrade Maltu to read it."
             ) from None
 
-    def load(self, key: Key) -> Conversation | None:
+    def load(self, place: Place) -> Conversation | None:
+        key = self.key(place)
         with self.database.engine.connect() as connection:
             sealed = connection.scalar(_SELECT, {"at_chat": key.chat, "at_person": key.person})
         return None if sealed is None else self.open(key, sealed)
@@ -80,16 +83,17 @@ class Store:
         ]:
             connection.execute(_UPDATE, known)
 
-    def save(self, key: Key, conversation: Conversation, *, is_new: bool) -> None:
+    def save(self, place: Place, conversation: Conversation, *, is_new: bool) -> None:
+        key = self.key(place)
         with self.database.engine.begin() as connection:
             self.write(connection, [Change(key, self.seal(key, conversation), is_new)])
         if self._expired_on != today():
             self.expire()
 
-    def erase(self, key: Key, *, everywhere: bool, leaving: Conversation | None = None) -> None:
-        """Erase a record, or all of its person's with this bot. `leaving` is put in their place, and at `key`."""
+    def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
+        key = self.key(place)
         erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
-        if not everywhere:
+        if not place.is_private:
             erased = erased.where(records.c.chat == key.chat)
         with self.database.engine.begin() as connection:
             keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}
@@ -99,7 +103,7 @@ class Store:
 
     def move(self, bot: int, old_chat: int, new_chat: int) -> None:
         """Follow a group that has a new id."""
-        old, new = (self.key(bot, chat, 0).chat for chat in (old_chat, new_chat))
+        old, new = (self.key(Place(bot, chat, 0)).chat for chat in (old_chat, new_chat))
         taken = sql.delete(records).where(records.c.chat == old).returning(records.c.person, records.c.body)
         with self.database.engine.begin() as connection:
             moved = [
@@ -118,3 +122,25 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
+
+
+class Staged:
+    """A `Keeper` of one record that was read with its update. Its change waits, to be committed with the update."""
+
+    def __init__(self, store: Store, sealed: bytes | None) -> None:
+        self._store, self.sealed = store, sealed
+        self.change: Change | None = None
+
+    def load(self, place: Place) -> Conversation | None:
+        return None if self.sealed is None else self._store.open(self._store.key(place), self.sealed)
+
+    def save(self, place: Place, conversation: Conversation, *, is_new: bool) -> None:
+        if not (is_new and self.sealed):
+            key = self._store.key(place)
+            self.sealed = self._store.seal(key, conversation)
+            self.change = Change(key, self.sealed, is_new)
+
+    def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
+        """At once, before the user is told so."""
+        self._store.erase(place, leaving=leaving)
+        self.sealed = self._store.seal(self._store.key(place), leaving) if leaving else None

@@ -1,1 +1,1 @@
-"""The only code that knows Telegram: the service behind `maltu serve`, and the plugin."""
+"""The only code that knows Telegram: the plugin, the service behind `maltu serve`, and what both share."""

@@ -4,52 +4,18 @@ import re
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
+from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update, User
+from telegram.ext import InvalidCallbackData
 
+from maltu.bot.keeping import Place
 from maltu.bot.messages import Button, Incoming, Medium
 from maltu.language.types import Language
 
 _PRESS = re.compile(r"maltu:(-?[0-9]{1,19}):(/.*)")
 _COMMAND = re.compile(r"(/[A-Za-z0-9_]{1,32})(?:@(\w+))?(?=\s|\Z)", re.ASCII)
-
-
-class _User(msgspec.Struct):
-    id: int
-    is_bot: bool = False
-    language_code: str = "ko"
-
-
-class _Chat(msgspec.Struct):
-    id: int
-    type: str
-
-
-class _Message(msgspec.Struct):
-    message_id: int
-    chat: _Chat
-    date: Annotated[int, msgspec.Meta(ge=0, le=2**36)] = 0
-    sender: _User | None = msgspec.field(default=None, name="from")
-    sender_chat: Any = None
-    text: str | None = None
-    caption: str | None = None
-    is_topic_message: bool = False
-    message_thread_id: int | None = None
-    reply_to_message: "_Message | None" = None
-    migrate_to_chat_id: int | None = None
-    forward_origin: Any = None
-    forum_topic_created: Any = None
-    sticker: dict[str, Any] | None = None
-
-
-class _Press(msgspec.Struct):
-    id: str
-    sender: _User = msgspec.field(name="from")
-    message: _Message
-    data: str
-
-
 _MEDIA: dict[str, Medium] = {
     "text": "text",
     "sticker": "sticker",
@@ -69,6 +35,8 @@ class Identity(NamedTuple):
 
 
 class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The inbox stores these, so a field is never renamed, and a new one has a default."""
+
     kind: Literal["message", "command", "refused_press", "migration"]
     chat: int
     user: int
@@ -86,7 +54,12 @@ class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def incoming(self) -> Incoming:
-        return Incoming(self.text, datetime.fromtimestamp(self.date, UTC), self.medium)
+        return Incoming(
+            self.text, datetime.fromtimestamp(self.date, UTC), self.medium, self.kind == "command", self.language
+        )
+
+    def place(self, bot: int) -> Place:
+        return Place(bot, self.chat, self.user)
 
     @property
     def command(self) -> str:
@@ -98,26 +71,29 @@ def callback_data(button: Button, user: int) -> str:
     return f"maltu:{user}:{button.command}"
 
 
-def _place(message: _Message, user: _User) -> dict[str, Any]:
+def _origin(message: MaybeInaccessibleMessage, user: User) -> dict[str, Any]:
     return {
         "chat": message.chat.id,
         "user": user.id,
-        "language": "ko" if user.language_code.startswith("ko") else "en",
-        "topic": message.message_thread_id if message.is_topic_message else None,
+        "language": "ko" if (user.language_code or "ko").startswith("ko") else "en",
+        "topic": message.message_thread_id if isinstance(message, Message) and message.is_topic_message else None,
         "in_group": message.chat.type != "private",
     }
 
 
-def _pressed(press: _Press) -> Arrival | None:
-    if not (data := _PRESS.fullmatch(press.data)):
+def _read_press(press: CallbackQuery) -> Arrival | None:
+    given: object = press.data
+    if isinstance(given, InvalidCallbackData):  # a host's `arbitrary_callback_data` does not know ours
+        given = given.callback_data
+    if not (press.message and isinstance(given, str) and (data := _PRESS.fullmatch(given))):
         return None
     return Arrival(
-        "command" if int(data[1]) == press.sender.id else "refused_press",
+        "command" if int(data[1]) == press.from_user.id else "refused_press",
         date=int(time.time()),
         text=data[2],
         names_bot=True,
         press=press.id,
-        **_place(press.message, press.sender),
+        **_origin(press.message, press.from_user),
     )
 
 
@@ -125,17 +101,18 @@ def _calls(text: str, bot: Identity) -> bool:
     return any(re.match(rf"{re.escape(name)}(?:야|아|님| ?씨)?(?!\w)", text, re.IGNORECASE) for name in bot.names)
 
 
-def _written(message: _Message, medium: Medium | None, bot: Identity) -> Arrival | None:
+def read_message(message: Message, bot: Identity) -> Arrival | None:
+    date, user = int(message.date.timestamp()), message.from_user
     if message.migrate_to_chat_id:
-        return Arrival("migration", message.chat.id, 0, message.date, new_chat=message.migrate_to_chat_id)
-    user = message.sender
+        return Arrival("migration", message.chat.id, 0, date, new_chat=message.migrate_to_chat_id)
+    medium = next((medium for field, medium in _MEDIA.items() if getattr(message, field)), None)
     if user is None or user.is_bot or message.sender_chat or medium is None:
         return None
-    text = message.text or message.caption or str((message.sticker or {}).get("emoji", ""))
+    text = message.text or message.caption or (message.sticker and message.sticker.emoji) or ""
     if message.forward_origin:
         text, medium = "", "forward"
     text = text.encode(errors="replace").decode()  # half of an emoji is valid in JSON and nowhere else
-    common = {"date": message.date, "message_id": message.message_id, **_place(message, user)}
+    common = {"date": date, "message_id": message.message_id, **_origin(message, user)}
     if medium == "text" and (command := _COMMAND.match(text)):
         if command[2] and command[2].lower() != bot.username.lower():
             return None
@@ -144,23 +121,13 @@ def _written(message: _Message, medium: Medium | None, bot: Identity) -> Arrival
     if "@" in text:
         text, mentions = re.subn(rf"@{re.escape(bot.username)}(?![A-Za-z0-9_]),? ?", "", text, flags=re.IGNORECASE)
     quoted = message.reply_to_message
-    replies = quoted and quoted.sender and quoted.sender.id == bot.id and quoted.forum_topic_created is None
+    replies = quoted and quoted.from_user and quoted.from_user.id == bot.id and not quoted.forum_topic_created
     addressed = bool(not common["in_group"] or mentions or replies or _calls(text, bot))
     return Arrival("message", text=text, medium=medium, addressed=addressed, **common)
 
 
-def read_message(message: dict[str, Any], bot: Identity) -> Arrival | None:
-    medium = next((medium for field, medium in _MEDIA.items() if message.get(field)), None)
-    return _written(msgspec.convert(message, _Message), medium, bot)
-
-
-def read_update(update: dict[str, Any], bot: Identity) -> Arrival | None:
-    """None for what is not a turn: edits, other bots, anonymous senders, service messages and malformed updates."""
-    try:
-        if isinstance(message := update.get("message"), dict):
-            return read_message(message, bot)
-        if press := update.get("callback_query"):
-            return _pressed(msgspec.convert(press, _Press))
-    except msgspec.ValidationError:
-        return None
-    return None
+def read_update(update: Update, bot: Identity) -> Arrival | None:
+    """None for what is not a turn: edits, other bots, anonymous senders and service messages."""
+    if update.message:
+        return read_message(update.message, bot)
+    return _read_press(update.callback_query) if update.callback_query else None

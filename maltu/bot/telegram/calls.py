@@ -1,10 +1,11 @@
 """A reply as Bot API calls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
+from functools import partial
 from typing import Any
 
-from telegram import InputFile
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, Message, ReplyParameters
 
 from maltu.bot.messages import Reply
 from maltu.bot.telegram.arrivals import Arrival, callback_data
@@ -32,25 +33,25 @@ def split_text(text: str) -> Iterator[str]:
             yield part
 
 
-def _keyboard(reply: Reply, user: int) -> dict[str, Any]:
-    keys = [{"text": button.label, "callback_data": callback_data(button, user)} for button in reply.buttons]
+def _keyboard(reply: Reply, user: int) -> InlineKeyboardMarkup:
+    keys = [InlineKeyboardButton(button.label, callback_data=callback_data(button, user)) for button in reply.buttons]
     width = _BUTTONS_IN_A_ROW if all(len(button.label) <= _SHORT_LABEL for button in reply.buttons) else 1
-    return {"inline_keyboard": [keys[start : start + width] for start in range(0, len(keys), width)]}
+    return InlineKeyboardMarkup([keys[start : start + width] for start in range(0, len(keys), width)])
 
 
-def calls_for(reply: Reply, to: Arrival, *, quote: bool) -> list[tuple[str, dict[str, Any]]]:
-    """The first call quotes the user, and the last has the buttons. None sets a parse mode, so text stays text."""
-    where: dict[str, Any] = {"chat_id": to.chat, "message_thread_id": to.topic}
-    calls: list[tuple[str, dict[str, Any]]] = [
-        ("sendMessage", {**where, "text": part}) for part in split_text(reply.text)
-    ]
+def calls_for(bot: Bot, reply: Reply, to: Arrival, *, quote: bool) -> list[partial[Coroutine[Any, Any, Message]]]:
+    """The first call quotes the user, and the last has the buttons."""
+    calls = [partial(bot.send_message, text=part) for part in split_text(reply.text)]
     if file := reply.attachment:
-        upload = {**where, file.kind: InputFile(file.content, file.name)}
-        if utf16_length(reply.text) <= LONGEST_CAPTION:
-            calls, upload["caption"] = [], reply.text
-        calls.append((f"send{file.kind.title()}", upload))
+        fits = utf16_length(reply.text) <= LONGEST_CAPTION
+        send = bot.send_photo if file.kind == "photo" else bot.send_document
+        upload = partial(send, filename=file.name, caption=reply.text if fits else None)
+        upload.keywords[file.kind] = file.content
+        calls = [upload] if fits else [*calls, upload]
+    for call in calls:  # text stays text, whatever a host's default parse mode is
+        call.keywords.update(chat_id=to.chat, message_thread_id=to.topic, parse_mode=None)
     if calls and quote and to.message_id:
-        calls[0][1]["reply_parameters"] = {"message_id": to.message_id, "allow_sending_without_reply": True}
+        calls[0].keywords["reply_parameters"] = ReplyParameters(to.message_id, allow_sending_without_reply=True)
     if calls and reply.buttons:
-        calls[-1][1]["reply_markup"] = _keyboard(reply, to.user)
+        calls[-1].keywords["reply_markup"] = _keyboard(reply, to.user)
     return calls

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
-from maltu.bot.engine import Turn
-from maltu.bot.messages import Reply
+from maltu.bot.messages import Reply, Turn
 from maltu.language.restyling import restyle
 from maltu.models.reading import MentalState
 from maltu.study.simulation.scenarios import SMALL_TALK, Scenario, Step, phrases

@@ -17,7 +17,7 @@ def test_a_crisis_gets_a_line_with_or_without_consent(text, number):
     assert user.observe(text).reading.crisis
     assert number in user.say(text)
     assert number in user.command(f"/help {text}").text
-    assert number in user.pipeline.answer_stranger(Incoming(text), "ko").text
+    assert number in user.pipeline.responders.answer_stranger(Incoming(text), "ko").text
 
 
 def test_a_crisis_comes_before_other_rules():
@@ -90,7 +90,7 @@ def test_telling_of_an_assault_is_not_declined_as_sexual():
 
 
 def test_a_stranger_is_pointed_to_the_notice():
-    reply = User().pipeline.answer_stranger(Incoming("😀"), "en")
+    reply = User().pipeline.responders.answer_stranger(Incoming("😀"), "en")
     assert "AI" in reply.text
     assert [button.command for button in reply.buttons] == ["/start"]
 

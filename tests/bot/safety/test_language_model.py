@@ -68,7 +68,7 @@ def test_the_request_follows_the_protocol(server, suffix):
 async def test_both_forms_work_inside_an_event_loop(server, user):
     assert user.say(ENGLISH) == server.content
     server.content = "Enjoy it."
-    assert (await user.pipeline.answer_async(user.conversation, user.observe(ENGLISH))).text == "Enjoy it."
+    assert (await user.pipeline.responders.answer_async(user.conversation, user.observe(ENGLISH))).text == "Enjoy it."
 
 
 def test_the_prompt_holds_persona_memory_and_alternating_turns(server, user):

@@ -20,7 +20,7 @@ class User:
         return self.pipeline.observe(self.conversation, Incoming(text, self.time))
 
     def say(self, text, minutes=1):
-        return self.pipeline.answer(self.conversation, self.observe(text, minutes)).text
+        return self.pipeline.responders.answer(self.conversation, self.observe(text, minutes)).text
 
     def command(self, text):
         return Commands(self.pipeline).run(self.conversation, text)

@@ -5,6 +5,7 @@ import sqlalchemy as sql
 
 from maltu import MaltuError
 from maltu.bot.conversation import Conversation
+from maltu.bot.keeping import Place
 from maltu.bot.store import database
 from maltu.bot.store.inbox import PAGE, Entry, Inbox, InboxError
 from maltu.bot.store.records import Change
@@ -26,14 +27,14 @@ def inbox(store):
 
 
 async def test_updates_come_back_in_order_a_page_at_a_time(store, inbox):
-    key = store.key(BOT, 1, 1)
+    key = store.key(Place(BOT, 1, 1))
     await inbox.add([Entry(number, key, b"%d" % number) for number in reversed(range(PAGE + 5))])
     assert [inbox.open(row) for row in await inbox.take(key.chat)] == [b"%d" % number for number in range(PAGE)]
     assert await inbox.backlog(10) == {key.chat: PAGE + 5}
 
 
 async def test_an_answered_update_leaves_only_its_id_and_is_not_taken_again(store, inbox):
-    key = store.key(BOT, 1, 1)
+    key = store.key(Place(BOT, 1, 1))
     await inbox.add([Entry(900, key, b"words")])
     await inbox.take(key.chat)
     await inbox.finish(key.chat, [900], Change(key, store.seal(key, Conversation(consented=True)), is_new=True))
@@ -47,7 +48,7 @@ async def test_an_answered_update_leaves_only_its_id_and_is_not_taken_again(stor
 
 
 async def test_an_update_stays_when_its_change_cannot_be_written(store, inbox):
-    key = store.key(BOT, 1, 1)
+    key = store.key(Place(BOT, 1, 1))
     await inbox.add([Entry(1, key, b"words")])
     await inbox.take(key.chat)
     with pytest.raises(InboxError):
@@ -56,7 +57,7 @@ async def test_an_update_stays_when_its_change_cannot_be_written(store, inbox):
 
 
 async def test_two_bots_in_one_database_do_not_see_each_others_updates(store, inbox):
-    await inbox.add([Entry(1, store.key(BOT, 1, 1), b"words")])
+    await inbox.add([Entry(1, store.key(Place(BOT, 1, 1)), b"words")])
     with closing(Inbox(store, BOT + 1)) as other:
         assert await other.backlog(10) == {}
 
@@ -68,7 +69,7 @@ async def test_sqlite_is_served_by_one_process(tmp_path):
 
 async def test_a_chat_passes_to_another_replica_when_its_connection_dies(tmp_path, postgres_url):
     with open_store(tmp_path, postgres_url) as store, closing(Inbox(store, BOT)) as a, closing(Inbox(store, BOT)) as b:
-        key = store.key(BOT, 1, 1)
+        key = store.key(Place(BOT, 1, 1))
         await b.add([Entry(1, key, b"words")])
         assert (len(await a.take(key.chat)), len(await b.take(key.chat))) == (1, 0)
 

@@ -7,6 +7,7 @@ import sqlalchemy as sql
 
 from maltu import Engine, MaltuError
 from maltu.bot.conversation import Conversation
+from maltu.bot.keeping import Place
 from maltu.bot.store import cipher
 from maltu.bot.store.database import records, seals
 from maltu.bot.store.records import Store
@@ -33,24 +34,24 @@ def on_disk(folder):
 
 
 def test_a_record_belongs_to_one_bot_chat_and_user(store):
-    store.save(store.key(1, 2, 3), KNOWN, is_new=True)
-    assert store.load(store.key(1, 2, 3)) == KNOWN
-    assert [store.load(store.key(*ids)) for ids in ((9, 2, 3), (1, 9, 3), (1, 2, 9), (1, "2", 3))] == [None] * 4
+    store.save(Place(1, 2, 3), KNOWN, is_new=True)
+    assert store.load(Place(1, 2, 3)) == KNOWN
+    assert [store.load(Place(*ids)) for ids in ((9, 2, 3), (1, 9, 3), (1, 2, 9), (1, "2", 3))] == [None] * 4
 
 
 def test_no_id_or_value_is_stored_in_the_clear(store):
-    store.save(store.key(1, 987654321, 987654321), KNOWN, is_new=True)
+    store.save(Place(1, 987654321, 987654321), KNOWN, is_new=True)
     stored = b"".join(execute(store, sql.select(records.c.chat, records.c.person, records.c.body))[0])
     assert not any(plain in stored for plain in (b"Troll", b"987654321", (987654321).to_bytes(4)))
 
 
 def test_a_record_moved_to_another_user_does_not_open(store):
     with pytest.raises(MaltuError, match="does not open"):
-        store.open(store.key(1, 2, 4), store.seal(store.key(1, 2, 3), KNOWN))
+        store.open(store.key(Place(1, 2, 4)), store.seal(store.key(Place(1, 2, 3)), KNOWN))
 
 
 def test_a_wrong_key_is_refused_and_changes_nothing(store, tmp_path, database_url):
-    store.save(store.key(1, 2, 3), KNOWN, is_new=True)
+    store.save(Place(1, 2, 3), KNOWN, is_new=True)
     before = execute(store, sql.select(seals)), execute(store, sql.select(records))
     with pytest.raises(MaltuError, match="MALTU_SECRET_KEY"):
         Store(Settings(home=tmp_path, database_url=database_url, secret_key="another key of ample length"))
@@ -58,56 +59,56 @@ def test_a_wrong_key_is_refused_and_changes_nothing(store, tmp_path, database_ur
 
 
 def test_a_record_of_a_newer_format_is_refused_and_kept(store, monkeypatch):
-    key = store.key(1, 2, 3)
+    place = Place(1, 2, 3)
     with monkeypatch.context() as newer:
         newer.setattr(cipher, "FORMAT", cipher.FORMAT + 1)
-        store.save(key, KNOWN, is_new=True)
+        store.save(place, KNOWN, is_new=True)
     before = execute(store, sql.select(records))
     with pytest.raises(MaltuError, match="newer Maltu"):
-        store.load(key)
-    store.save(key, Conversation(), is_new=True)
+        store.load(place)
+    store.save(place, Conversation(), is_new=True)
     assert execute(store, sql.select(records)) == before
 
 
 def test_erasing_covers_every_chat_and_a_late_save_does_not_undo_it(store):
-    private, group, other = store.key(1, 3, 3), store.key(1, -5, 3), store.key(1, -5, 4)
-    for key in private, group, other:
-        store.save(key, KNOWN, is_new=True)
-    store.erase(private, everywhere=True)
+    private, group, other = Place(1, 3, 3), Place(1, -5, 3), Place(1, -5, 4)
+    for place in private, group, other:
+        store.save(place, KNOWN, is_new=True)
+    store.erase(private)
     store.save(group, KNOWN, is_new=False)
-    assert [store.load(key) for key in (private, group, other)] == [None, None, KNOWN]
+    assert [store.load(place) for place in (private, group, other)] == [None, None, KNOWN]
 
 
 def test_erased_bytes_leave_the_sqlite_files(tmp_path):
     with open_store(tmp_path) as store:
-        store.save(store.key(1, 2, 3), KNOWN, is_new=True)
+        store.save(Place(1, 2, 3), KNOWN, is_new=True)
         sample = execute(store, sql.select(records.c.body))[0][0][40:72]
         assert sample in on_disk(tmp_path)
-        store.erase(store.key(1, 2, 3), everywhere=False)
+        store.erase(Place(1, 2, 3))
         assert sample not in on_disk(tmp_path)
 
 
 def test_records_follow_a_group_to_its_new_id(store):
-    store.save(store.key(1, -5, 3), KNOWN, is_new=True)
+    store.save(Place(1, -5, 3), KNOWN, is_new=True)
     store.move(1, -5, -1005)
-    assert (store.load(store.key(1, -5, 3)), store.load(store.key(1, -1005, 3))) == (None, KNOWN)
+    assert (store.load(Place(1, -5, 3)), store.load(Place(1, -1005, 3))) == (None, KNOWN)
 
 
 @pytest.mark.parametrize(("idle_days", "kept"), [(179, True), (181, False)])
 def test_idle_records_expire(store, idle_days, kept):
-    store.save(store.key(1, 2, 3), KNOWN, is_new=True)
+    store.save(Place(1, 2, 3), KNOWN, is_new=True)
     execute(store, sql.update(records).values(day=records.c.day - idle_days))
     store.expire()
-    assert (store.load(store.key(1, 2, 3)) is not None) == kept
+    assert (store.load(Place(1, 2, 3)) is not None) == kept
 
 
 def test_the_first_run_makes_a_key_apart_from_the_data_and_never_a_second(tmp_path, monkeypatch):
     monkeypatch.setattr(cipher, "user_config_path", lambda name, **_: tmp_path / "config" / name)
     settings = Settings(home=tmp_path / "data", secret_key=None)
     with closing(Store(settings)) as store:
-        store.save(store.key(1, 2, 3), KNOWN, is_new=True)
+        store.save(Place(1, 2, 3), KNOWN, is_new=True)
     with closing(Store(settings)) as store:
-        assert store.load(store.key(1, 2, 3)) == KNOWN
+        assert store.load(Place(1, 2, 3)) == KNOWN
     assert cipher.key_file().stat().st_mode & 0o077 == 0
     assert cipher.key_file().read_bytes() not in on_disk(tmp_path / "data")
 

@@ -24,6 +24,10 @@ def user(number, language="ko"):
     return {"id": number, "is_bot": False, "first_name": "다온", "language_code": language}
 
 
+def file(**fields):
+    return {"file_id": "id", "file_unique_id": "id", "width": 1, "height": 1, **fields}
+
+
 def chat_of(number):
     return {"id": number, "type": "private" if number > 0 else "supergroup"}
 

@@ -3,8 +3,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from maltu.bot.telegram.service import Service
-from maltu.bot.telegram.settings import ServiceSettings
+from maltu.bot.telegram.service.lifecycle import Service
+from maltu.bot.telegram.service.settings import ServiceSettings
 from tests.bot.store.databases import database_url, postgres_url
 from tests.bot.telegram.bot_api import BotApi
 from tests.bot.telegram.processes import SECRET_KEY

@@ -10,6 +10,7 @@ from itertools import cycle, pairwise
 from typing import NamedTuple
 
 from maltu.bot.conversation import Conversation
+from maltu.bot.keeping import Place
 from maltu.bot.store.records import Change, Store
 from maltu.settings import Settings
 
@@ -49,7 +50,7 @@ def open_store(home, database_url=None):
 
 def agree_for(api, chats, home, database_url=None):
     with open_store(home, database_url) as store, store.database.engine.begin() as connection:
-        keys = [store.key(api.me["id"], chat, chat) for chat in chats]
+        keys = [store.key(Place(api.me["id"], chat, chat)) for chat in chats]
         store.write(connection, [Change(key, store.seal(key, Conversation(consented=True)), True) for key in keys])
 
 
@@ -92,7 +93,7 @@ class Traffic:
     def audit(self, home, database_url=None):
         answered = {chat: self.answered(chat) for chat in self.asked}
         with open_store(home, database_url) as store:
-            kept = {chat: store.load(store.key(self.api.me["id"], chat, chat)) for chat in self.asked}
+            kept = {chat: store.load(Place(self.api.me["id"], chat, chat)) for chat in self.asked}
         return Audit(
             lost=sum(len(set(asked) - set(answered[chat])) for chat, asked in self.asked.items()),
             reordered=sum(later < earlier for ids in answered.values() for earlier, later in pairwise(ids)),
@@ -103,7 +104,7 @@ class Traffic:
 
 def stored(api, home, chat, user=None):
     with open_store(home) as store:
-        return store.load(store.key(api.me["id"], chat, user or chat))
+        return store.load(Place(api.me["id"], chat, user or chat))
 
 
 def outcomes(service, outcome):

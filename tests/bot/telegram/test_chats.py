@@ -8,7 +8,7 @@ import pytest
 
 from maltu.language.analysis import analyse
 from maltu.language.speech_level import speech_level
-from tests.bot.telegram.bot_api import user
+from tests.bot.telegram.bot_api import file, user
 from tests.bot.telegram.processes import CLIENT, FRIEND, agree_for, outcomes, stored
 
 GROUP = -100
@@ -73,7 +73,8 @@ async def test_a_crisis_anywhere_in_a_burst_is_answered(api, serving, tmp_path, 
 async def test_every_kind_of_message_gets_an_answer(api, serving, tmp_path):
     agree_for(api, [1], tmp_path)
     texts = ["😀", unicodedata.normalize("NFD", "안녕하세요"), "مرحبا", "가나다 " * 1024, "반쪽 \ud83d", "/", "<b>*_"]
-    media = [{"sticker": {"emoji": "😢"}}, {"photo": [{}], "caption": "점심"}, {"voice": {"duration": 1}}]
+    sticker = file(emoji="😢", type="regular", is_animated=False, is_video=False)
+    media = [{"sticker": sticker}, {"photo": [file()], "caption": "점심"}, {"voice": file(duration=1)}]
     async with serving() as service:
         for fields in [*({"text": text} for text in texts), *media]:
             await api.ask(1, **fields)
@@ -88,6 +89,7 @@ async def test_edits_bots_and_malformed_updates_are_no_turns(api, serving, tmp_p
     api.push(message={"text": "no chat"})
     api.push(message=api.message(1, "안녕", date=10**18))
     api.push(something_new={})
+    api.say(1, sticker={"emoji": "😢"})
     async with serving():
         await api.ask(1, "안녕")
     assert (len(api.sent[1]), counted(api, tmp_path, 1)) == (1, 1)
@@ -96,7 +98,9 @@ async def test_edits_bots_and_malformed_updates_are_no_turns(api, serving, tmp_p
 async def test_forwarded_words_are_not_the_users(api, serving, tmp_path):
     agree_for(api, [1], tmp_path)
     async with serving():
-        await api.ask(1, "우리 말 놓자 반말로 해", forward_origin={"type": "hidden_user"})
+        await api.ask(
+            1, "우리 말 놓자 반말로 해", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "하루"}
+        )
     assert stored(api, tmp_path, 1).register.wish is None
 
 

@@ -2,7 +2,7 @@ import pytest
 from telegram import MessageEntity
 
 from maltu.bot.telegram.calls import utf16_length
-from maltu.bot.telegram.formatting import restyle_entities, restyle_markup
+from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,11 @@ from contextlib import asynccontextmanager, closing
 from types import SimpleNamespace
 
 import pytest
-from telegram import InputMediaPhoto, MessageEntity, Update
+from telegram import InputMediaPhoto, InputMediaVideo, MessageEntity, Update
 from telegram.ext import Application, BaseRateLimiter, Defaults, TypeHandler
 
-from maltu import Maltu, MaltuError
-from maltu.bot.telegram import outgoing
-from maltu.settings import Settings
+from maltu import Maltu, MaltuError, Settings
+from maltu.bot.telegram.plugin import outgoing
 from tests.bot.telegram.bot_api import BotApi, refusal
 from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY, stored
 
@@ -71,6 +70,24 @@ async def test_edits_captions_albums_and_entities_are_restyled(api, hosting):
     assert [edit["text"], single["caption"], *(item["caption"] for item in album["media"])] == [CASUAL] * 4
     assert photo.caption == FORMAL
     assert styled["entities"] == [{"type": "bold", "offset": len(CASUAL) + 1, "length": 2}]
+
+
+async def test_a_restyled_album_keeps_its_uploads_and_options(api, hosting):
+    async with hosting() as host:
+        await host.say(1, *FRIEND)
+        video = InputMediaVideo(b"film", FORMAL, thumbnail=b"still", has_spoiler=True, duration=3)
+        await host.bot.send_media_group(1, [video])
+    call = api.sent[1][-1]
+    [item] = call["media"]
+    assert (item["type"], item["caption"], item["has_spoiler"], item["duration"]) == ("video", CASUAL, True, 3)
+    assert [call[item[part].removeprefix("attach://")] for part in ("media", "thumbnail")] == [b"film", b"still"]
+
+
+async def test_words_after_a_command_get_the_safety_verdict(hosting):
+    async with hosting() as host:
+        await host.say(1, "/order 치킨", "/order 죽고 싶어")
+        assert "109" in (await host.say(1, "/maltu 죽고 싶어"))["text"]
+    assert [reading.crisis for reading in host.readings] == [False, True]
 
 
 async def test_one_message_can_be_exempted_and_observing_changes_none(hosting):

@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from telegram import Bot
 
 from maltu.bot.messages import Attachment, Button, Reply
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.calls import calls_for, split_text, utf16_length
-from maltu.bot.telegram.pacing import Pace
-from maltu.bot.telegram.recent import Recent
+from maltu.bot.telegram.plugin.recent import Recent
+from maltu.bot.telegram.service.pacing import Pace
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -20,13 +21,15 @@ def test_split_parts_fit_and_lose_only_space(runs):
 
 def test_a_long_reply_is_cut_at_a_sentence_with_the_quote_first_and_the_buttons_last():
     reply = Reply("오늘도 고생 많았어요. " * 400, (Button("네", "/consent yes"),), Attachment("photo", "a.png", b"x"))
-    calls = calls_for(reply, Arrival("message", -5, 1, 0, message_id=3), quote=True)
-    assert [(method, "reply_parameters" in call, "reply_markup" in call) for method, call in calls] == [
-        ("sendMessage", True, False),
-        ("sendMessage", False, False),
-        ("sendPhoto", False, True),
+    calls = calls_for(Bot("1:a"), reply, Arrival("message", -5, 1, 0, message_id=3), quote=True)
+    assert [
+        (call.func.__name__, "reply_parameters" in call.keywords, "reply_markup" in call.keywords) for call in calls
+    ] == [
+        ("send_message", True, False),
+        ("send_message", False, False),
+        ("send_photo", False, True),
     ]
-    assert calls[0][1]["text"].endswith("많았어요.")
+    assert calls[0].keywords["text"].endswith("많았어요.")
 
 
 def test_a_pace_allows_its_burst_and_then_its_rate():

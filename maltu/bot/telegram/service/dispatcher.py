@@ -1,12 +1,12 @@
-"""From raw updates to the inbox, and from the inbox to a task per chat."""
+"""From updates to the inbox, and from the inbox to a task per chat."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Sequence
 from time import monotonic
-from typing import Any
 
 import msgspec
 from sqlalchemy.exc import SQLAlchemyError
+from telegram import Update
 from telegram.error import InvalidToken
 
 from maltu.bot.commands import MENU
@@ -14,10 +14,10 @@ from maltu.bot.store.inbox import Entry, Inbox, InboxError
 from maltu.bot.store.records import Store
 from maltu.bot.telegram.arrivals import Arrival, Identity, read_update
 from maltu.bot.telegram.faults import log, log_fault
-from maltu.bot.telegram.metrics import Metrics
 from maltu.bot.telegram.notices import notice
-from maltu.bot.telegram.sender import Sender
-from maltu.bot.telegram.worker import Worker
+from maltu.bot.telegram.service.metrics import Metrics
+from maltu.bot.telegram.service.sender import Sender
+from maltu.bot.telegram.service.worker import Worker
 
 MOST_CHATS = 1000  # answered at once; the rest wait in the inbox, or with Telegram
 _SWEEP_SECONDS = 1.0
@@ -49,20 +49,24 @@ class Dispatcher:
         """Whether the database has answered lately."""
         return monotonic() - self._swept_at < _HEALTHY_SECONDS
 
-    async def receive(self, updates: Iterable[dict[str, Any]]) -> None:
-        """When this returns the updates are on disk, and may be acknowledged."""
-        entries = []
-        for update in updates:
+    def admit(self, update: Update) -> list[Entry]:
+        """What there is to store of an update: one entry or none."""
+        try:
             arrival = read_update(update, self._bot)
-            if arrival is None or not self._admits(arrival):
-                self._metrics.updates.labels("ignored").inc()
-                continue
-            refused = arrival.kind == "refused_press"
-            if arrival.press:
-                self._sender.acknowledge(arrival.press, notice("not_yours", arrival) if refused else None)
-            if not refused:
-                key = self._store.key(self._bot.id, arrival.chat, arrival.user)
-                entries.append(Entry(update["update_id"], key, _encode(arrival)))
+        except Exception as error:  # one odd update must not stop the rest
+            log_fault(f"Update {update.update_id} is malformed and is passed over", error)
+            arrival = None
+        if arrival is None or not self._is_for_us(arrival):
+            self._metrics.updates.labels("ignored").inc()
+            return []
+        refused = arrival.kind == "refused_press"
+        if arrival.press:
+            self._sender.acknowledge(arrival.press, notice("not_yours", arrival) if refused else None)
+        key = self._store.key(arrival.place(self._bot.id))
+        return [] if refused else [Entry(update.update_id, key, _encode(arrival))]
+
+    async def store(self, entries: Sequence[Entry]) -> None:
+        """When this returns they are on disk, and Telegram may be told so."""
         if entries:
             await self._inbox.add(entries)
             for entry in entries:
@@ -98,7 +102,7 @@ class Dispatcher:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _admits(self, arrival: Arrival) -> bool:
+    def _is_for_us(self, arrival: Arrival) -> bool:
         if arrival.kind == "migration":
             return True
         if self._allowed and arrival.user not in self._allowed and arrival.chat not in self._allowed:

@@ -1,7 +1,6 @@
 """Restyling what a host bot sends. A rate limiter is the one place where every call passes, so this is one."""
 
 import asyncio
-import copy
 from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import ContextVar
 from typing import Any
@@ -14,8 +13,8 @@ from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import register_for
 from maltu.bot.telegram.calls import LONGEST_CAPTION, LONGEST_TEXT, utf16_length
 from maltu.bot.telegram.faults import log_fault
-from maltu.bot.telegram.formatting import restyle_entities, restyle_markup
-from maltu.bot.telegram.recent import Recent
+from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup
+from maltu.bot.telegram.plugin.recent import Recent
 from maltu.language.analysis import analyse
 
 Data = dict[str, Any]
@@ -50,11 +49,11 @@ def _restyled_media(media: object, conversation: Conversation) -> object:
     if not isinstance(media, InputMedia):
         return media
     fields = {name: getattr(media, name) for name in ("caption", "caption_entities", "parse_mode")}
-    media = copy.copy(media)  # the host may send the same object to someone else
-    with media._unfrozen():
-        for name, value in _restyled(fields, "caption", conversation).items():
-            setattr(media, name, value)
-    return media
+    if not (changes := _restyled(fields, "caption", conversation)):
+        return media
+    # A new object, as the host may send its own to someone else too.
+    rest = {name: value for name, value in media.to_dict().items() if name not in (*fields, "type", "media")}
+    return InputMedia(media.type, media.media, **fields | changes, api_kwargs=rest)
 
 
 def _changes(endpoint: str, data: Data, conversation: Conversation) -> Data:

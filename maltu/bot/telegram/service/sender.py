@@ -1,65 +1,61 @@
 """Getting a reply to Telegram: at its pace, and through 429s and outages."""
 
 import asyncio
-import random
-from collections.abc import Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from functools import partial
 from time import monotonic
 from typing import Any
 
+from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, RetryAfter, TelegramError
 
 from maltu.bot.messages import Reply
-from maltu.bot.telegram.api import Api
+from maltu.bot.retry import retry, seconds_asked
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.calls import calls_for
 from maltu.bot.telegram.faults import log
-from maltu.bot.telegram.metrics import Metrics
-from maltu.bot.telegram.pacing import Pace
-from maltu.bot.telegram.settings import ServiceSettings
+from maltu.bot.telegram.service.metrics import Metrics
+from maltu.bot.telegram.service.pacing import Pace
+from maltu.bot.telegram.service.settings import ServiceSettings
 
 _CHAT_BURST = 3
 _GROUP_RATE = (20 - _CHAT_BURST) / 60  # with the burst, 20 in any minute
-_FIRST_BACKOFF, _LONGEST_BACKOFF = 0.25, 15.0
 _LONE_FAILURES = 8
 _CHATS_HELD_FOR_A_PAUSE = 3
 _TYPING_LASTS = 4.5
 _EVERYONE = 0
 
 
-def backoff(failures: int) -> float:
-    return min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2.0 ** min(failures, 10)) * random.uniform(0.75, 1)
-
-
-def seconds_asked(error: RetryAfter) -> float:
-    # The public attribute warns that its type is about to change.
-    return error._retry_after.total_seconds()
+def is_passing(error: Exception) -> bool:
+    """Whether the same call may work later."""
+    final = BadRequest | ChatMigrated | Forbidden | InvalidToken
+    return isinstance(error, TelegramError) and not isinstance(error, final)
 
 
 class Sender:
-    def __init__(self, api: Api, settings: ServiceSettings, metrics: Metrics) -> None:
-        self._api, self._metrics = api, metrics
+    def __init__(self, bot: Bot, settings: ServiceSettings, metrics: Metrics) -> None:
+        self._bot, self._metrics = bot, metrics
         self._always_quote = settings.always_quote
         limited = bool(settings.send_rate)
         self._overall, self._typing = Pace(settings.send_rate), Pace(settings.send_rate, burst=10)
         self._private, self._groups = Pace(limited * 1.0, _CHAT_BURST), Pace(limited * _GROUP_RATE, _CHAT_BURST)
         self._turnstile = asyncio.Lock()
-        self._held_chats = 0
+        self._held_until: dict[int, float] = {}
         self._paused_until = self._last_success = 0.0
         self._errands: set[asyncio.Task[None]] = set()
 
     async def send(self, reply: Reply, to: Arrival) -> int | None:
         """The chat that took the reply, which is another if a group has moved; None if Telegram never will."""
         chat = to.chat
-        for method, parameters in calls_for(reply, to, quote=to.in_group or self._always_quote):
+        for call in calls_for(self._bot, reply, to, quote=to.in_group or self._always_quote):
             try:
                 try:
-                    await self._deliver(method, {**parameters, "chat_id": chat})
+                    await self._deliver(chat, partial(call, chat_id=chat))
                 except ChatMigrated as moved:
                     chat = moved.new_chat_id
                     # Message ids start afresh in the new group.
-                    await self._deliver(method, {**parameters, "chat_id": chat, "reply_parameters": None})
+                    await self._deliver(chat, partial(call, chat_id=chat, reply_parameters=None))
             except InvalidToken:
                 raise
             except TelegramError as error:
@@ -70,7 +66,7 @@ class Sender:
 
     def acknowledge(self, press: str, notice: str | None = None) -> None:
         """Stop a pressed button's spinner."""
-        self._start(self._try("answerCallbackQuery", {"callback_query_id": press, "text": notice}))
+        self._start(self._try(self._bot.answer_callback_query, press, notice))
 
     @contextmanager
     def typing(self, to: Arrival) -> Iterator[None]:
@@ -91,15 +87,14 @@ class Sender:
         task.add_done_callback(self._errands.discard)
         return task
 
-    async def _try(self, method: str, parameters: dict[str, Any]) -> None:
+    async def _try(self, method: Callable[..., Awaitable[bool]], *arguments: object) -> None:
         with suppress(TelegramError):
-            await self._api.call(method, parameters)
+            await method(*arguments)
 
     async def _keep_typing(self, to: Arrival) -> None:
         while True:
             if monotonic() >= self._paused_until and self._typing.allows(_EVERYONE, monotonic()):
-                action = {"chat_id": to.chat, "message_thread_id": to.topic, "action": "typing"}
-                self._start(self._try("sendChatAction", action))
+                self._start(self._try(self._bot.send_chat_action, to.chat, "typing", to.topic))
             await asyncio.sleep(_TYPING_LASTS)
 
     async def _take_turn(self, chat: int) -> None:
@@ -113,33 +108,28 @@ class Sender:
             self._overall.book(_EVERYONE, monotonic())
         pace.book(chat, monotonic())
 
-    async def _hold(self, seconds: float) -> None:
+    def _hold(self, chat: int, seconds: float) -> None:
         """A 429 does not say which limit was hit. One chat's is its own affair; several at once pause everyone."""
-        self._held_chats += 1
-        if self._held_chats >= _CHATS_HELD_FOR_A_PAUSE:
-            self._paused_until = max(self._paused_until, monotonic() + seconds)
-        try:
-            await asyncio.sleep(seconds)
-        finally:
-            self._held_chats -= 1
+        now = monotonic()
+        self._held_until = {held: end for held, end in self._held_until.items() if end > now} | {chat: now + seconds}
+        if len(self._held_until) >= _CHATS_HELD_FOR_A_PAUSE:
+            self._paused_until = max(self._paused_until, now + seconds)
 
-    async def _deliver(self, method: str, parameters: dict[str, Any]) -> None:
+    async def _deliver(self, chat: int, call: Callable[[], Awaitable[object]]) -> None:
         lone_failures, failed_at = 0, monotonic()
-        for failures in count():
-            await self._take_turn(parameters["chat_id"])
-            try:
-                await self._api.call(method, parameters)
-            except TelegramError as error:
-                self._metrics.errors.labels(type(error).__name__).inc()
-                if isinstance(error, RetryAfter):
-                    await self._hold(seconds_asked(error))
-                    continue
-                # In an outage every reply waits. One that fails while others go through is given up.
+
+        async def in_turn() -> None:
+            await self._take_turn(chat)
+            await call()
+            self._last_success = monotonic()
+
+        def again(error: Exception) -> bool:
+            nonlocal lone_failures, failed_at
+            self._metrics.errors.labels(type(error).__name__).inc()
+            if isinstance(error, RetryAfter):
+                self._hold(chat, seconds_asked(error))
+            else:  # In an outage every reply waits. One that fails while others go through is given up.
                 lone_failures, failed_at = lone_failures + (self._last_success > failed_at), monotonic()
-                final = isinstance(error, BadRequest | ChatMigrated | Forbidden | InvalidToken)
-                if final or lone_failures == _LONE_FAILURES:
-                    raise
-                await asyncio.sleep(backoff(failures))
-            else:
-                self._last_success = monotonic()
-                return
+            return is_passing(error) and lone_failures < _LONE_FAILURES
+
+        await retry(in_turn, again)

@@ -6,16 +6,17 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from telegram import Bot
+from telegram import Update
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
+from maltu.bot.telegram.faults import log
 from maltu.errors import MaltuError
 
 _JSON = {"Content-Type": "application/json"}
 
 
-class _AiohttpRequest(BaseRequest):
+class AiohttpRequest(BaseRequest):
     def __init__(self, server: str, seconds: float) -> None:
         address = urlsplit(server)
         if address.scheme not in ("http", "https") or not address.hostname:
@@ -23,16 +24,15 @@ class _AiohttpRequest(BaseRequest):
         # Looked up once: aiohttp's own `trust_env` does it in a thread for every request.
         self._proxy = None if proxy_bypass(address.hostname) else getproxies().get(address.scheme)
         self._seconds = seconds
-        # No cap on connections: the sender's pace bounds them, and a stalled call must not hold up other chats.
-        connector = aiohttp.TCPConnector(limit=0)
-        self._session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 
     @property
     def read_timeout(self) -> float:
         return self._seconds
 
     async def initialize(self) -> None:
-        """The session is open from the start."""
+        # No cap on connections: the sender's pace bounds them, and a stalled call must not hold up other chats.
+        connector = aiohttp.TCPConnector(limit=0)
+        self._session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 
     async def shutdown(self) -> None:
         await self._session.close()
@@ -77,11 +77,19 @@ class _AiohttpRequest(BaseRequest):
         return answer
 
 
-class Api(Bot):
-    def __init__(self, token: str, server: str, seconds: float) -> None:
-        request = _AiohttpRequest(server, seconds)
-        super().__init__(token, base_url=f"{server.rstrip('/')}/bot", request=request, get_updates_request=request)
+def _readable(update: dict[str, Any]) -> dict[str, Any]:
+    try:
+        Update.de_json(update)
+    except Exception as error:
+        log.warning("Update %s is malformed (%s) and is passed over.", update["update_id"], type(error).__name__)
+        return {"update_id": update["update_id"]}
+    return update
 
-    async def call(self, method: str, parameters: dict[str, Any], seconds: float | None = None) -> Any:
-        """The result as plain JSON. Objects cost as much as the call, and one odd update would fail its batch."""
-        return await self._post(method, parameters, read_timeout=seconds)
+
+class PollRequest(AiohttpRequest):
+    """Empties an update that the library cannot read. It would fail its whole batch, at every poll from then on."""
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        answer = AiohttpRequest.parse_json_payload(payload)
+        return answer | {"result": list(map(_readable, answer.get("result", ())))}

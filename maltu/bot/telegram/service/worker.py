@@ -7,29 +7,33 @@ the reply, but loses nothing and counts nothing twice.
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from time import monotonic
 
 import msgspec
 from sqlalchemy.exc import SQLAlchemyError
 from telegram.error import InvalidToken
 
-from maltu.bot.conversation import Conversation
+from maltu.bot.commands import PRIVATE
+from maltu.bot.engine import Engine, Heard
 from maltu.bot.messages import Reply
+from maltu.bot.retry import retry
 from maltu.bot.store.cipher import UnreadableError
 from maltu.bot.store.inbox import Inbox, InboxError, Waiting
-from maltu.bot.store.records import Change, Key, Store
+from maltu.bot.store.records import Change, Key, Staged
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.faults import log, log_fault
-from maltu.bot.telegram.metrics import Metrics
 from maltu.bot.telegram.notices import notice
-from maltu.bot.telegram.pacing import Pace
-from maltu.bot.telegram.responder import Responder
-from maltu.bot.telegram.sender import Sender
-from maltu.bot.telegram.settings import ServiceSettings
-from maltu.bot.telegram.turns import Item, Turn, cut_into_turns, is_open
+from maltu.bot.telegram.service.metrics import Metrics
+from maltu.bot.telegram.service.pacing import Pace
+from maltu.bot.telegram.service.sender import Sender
+from maltu.bot.telegram.service.settings import ServiceSettings
+from maltu.bot.telegram.service.turns import Item, Turn, cut_into_turns, is_open
 
 _TRIES = 3
 _BURST_WAITS = 5
+_LONG = 200  # characters; reading more than this on the event loop would hold up other chats
 # An update found waiting at two starts may be what kills the process. From then on it is read alone, and each
 # reading that does not return counts against it.
 _SUSPECT = 2
@@ -37,22 +41,19 @@ _GIVEN_UP = _SUSPECT + _TRIES
 
 _decode = msgspec.msgpack.Decoder(Arrival).decode
 
-Records = dict[Key, bytes | None]
+Records = dict[Key, bytes | None]  # sealed, as the turns so far have left them
+
+
+def _is_the_updates_fault(error: Exception) -> bool:
+    return not isinstance(error, InboxError | SQLAlchemyError | InvalidToken)
 
 
 class Worker:
     def __init__(
-        self,
-        settings: ServiceSettings,
-        bot: int,
-        store: Store,
-        inbox: Inbox,
-        responder: Responder,
-        sender: Sender,
-        metrics: Metrics,
+        self, settings: ServiceSettings, bot: int, engine: Engine, inbox: Inbox, sender: Sender, metrics: Metrics
     ) -> None:
-        self._bot, self._store, self._inbox = bot, store, inbox
-        self._responder, self._sender, self._metrics = responder, sender, metrics
+        self._bot, self._engine, self._store, self._inbox = bot, engine, engine.store, inbox
+        self._sender, self._metrics = sender, metrics
         self._burst_seconds = settings.burst_seconds
         self._allowance = Pace(settings.flood_limit / 60, burst=settings.flood_limit)
         self._flood_notices = Pace(1 / 60)
@@ -117,13 +118,18 @@ class Worker:
 
     async def _answer_or_set_aside(self, turn: Turn, records: Records) -> None:
         row = turn[0].row
-        for _ in range(_TRIES if row.attempts < _GIVEN_UP else 0):
-            try:
-                return await self._answer(turn, records)
-            except (InboxError, SQLAlchemyError, InvalidToken):
-                raise
-            except Exception as error:  # one message must not stop its chat
+
+        def again(error: Exception) -> bool:
+            if _is_the_updates_fault(error):
                 log_fault(f"Update {row.id} failed", error)
+            return _is_the_updates_fault(error)
+
+        try:
+            if row.attempts < _GIVEN_UP:
+                return await retry(partial(self._answer, turn, records), again, _TRIES)
+        except Exception as error:  # one message must not stop its chat
+            if not _is_the_updates_fault(error):
+                raise
         if len(turn) > 1:
             for item in turn:
                 await self._answer_or_set_aside([item], records)
@@ -135,17 +141,8 @@ class Worker:
     async def _notify(self, key: str, item: Item, records: Records) -> None:
         conversation = None
         with suppress(UnreadableError):
-            conversation = self._conversation(item, records)
+            conversation = self._engine.find(item.arrival.place(self._bot), Staged(self._store, records[item.row.key]))
         await self._sender.send(Reply(notice(key, item.arrival, conversation)), item.arrival)
-
-    def _conversation(self, item: Item, records: Records) -> Conversation:
-        sealed = records[item.row.key]
-        try:
-            return self._store.open(item.row.key, sealed) if sealed else Conversation()
-        except UnreadableError:
-            if item.arrival.command == "forget":  # the right to be erased does not depend on the record
-                return Conversation(consented=True)
-            raise
 
     @asynccontextmanager
     async def _watched(self, row: Waiting) -> AsyncIterator[None]:
@@ -164,23 +161,33 @@ class Worker:
             await asyncio.to_thread(self._store.move, self._bot, last.chat, last.new_chat)
             return await self._finish(rows, "migration")
 
-        conversation = self._conversation(turn[0], records)
+        record = Staged(self._store, records[key])
         async with self._watched(rows[0]):
-            read = await self._responder.read(conversation, [arrival for _, arrival in turn])
-        reply = await self._responder.write(conversation, read, last)
-        change = None
-        if reply.erase:
-            # Before the user is told so.
-            await asyncio.to_thread(self._store.erase, key, everywhere=not last.in_group)
-        elif conversation.consented and last.command != "forget":
-            change = Change(key, self._store.seal(key, conversation), is_new=records[key] is None)
-
-        chat = await self._responder.deliver(conversation, reply, last)
-        await self._finish(rows, "answered" if chat else "undeliverable", change)
-        if change or reply.erase:
-            records[key] = change.sealed if change else None
+            is_slow = last.kind == "command" or sum(len(arrival.text) for _, arrival in turn) > _LONG
+            heard, reply = await asyncio.to_thread(self._hear, turn, record) if is_slow else self._hear(turn, record)
+        if reply is None:
+            with self._sender.typing(last):
+                reply = await self._engine.answer_async(heard)
+        chat = await self._deliver(heard, reply, last)
+        await self._finish(rows, "answered" if chat else "undeliverable", record.change)
+        records[key] = record.sealed
         if reply.erase:
             await asyncio.to_thread(self._store.database.scrub)
         if chat and chat != last.chat:
             await asyncio.to_thread(self._store.move, self._bot, last.chat, chat)
         return self._metrics.turns.observe(monotonic() - started)
+
+    def _hear(self, turn: Turn, record: Staged) -> tuple[Heard, Reply | None]:
+        """There is no reply yet if a language model may write it."""
+        messages = [arrival.incoming for _, arrival in turn]
+        heard = self._engine.hear(turn[0].arrival.place(self._bot), messages, record)
+        is_ready = isinstance(heard.outcome, Reply) or not self._engine.settings.llm_url
+        return heard, self._engine.answer(heard) if is_ready else None
+
+    async def _deliver(self, heard: Heard, reply: Reply, to: Arrival) -> int | None:
+        """As `Sender.send`, but what has been inferred about a member is never posted to the group."""
+        if to.in_group and to.command in PRIVATE and heard.conversation.consented and isinstance(heard.outcome, Reply):
+            in_private = msgspec.structs.replace(to, chat=to.user, topic=None, message_id=None, in_group=False)
+            sent = await self._sender.send(replace(reply, buttons=()), in_private)
+            reply = Reply(notice("sent_privately" if sent else "open_private_chat", to, heard.conversation))
+        return await self._sender.send(reply, to)

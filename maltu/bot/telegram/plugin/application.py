@@ -1,4 +1,4 @@
-"""Maltu inside an existing python-telegram-bot application."""
+"""`Maltu`: a handler ahead of the host's, and a wrapper around its rate limiter."""
 
 import asyncio
 import time
@@ -8,31 +8,22 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 from weakref import WeakValueDictionary
 
-from msgspec import structs
 from telegram import Update
 from telegram.error import TelegramError
-from telegram.ext import (
-    Application,
-    ApplicationBuilder,
-    ApplicationHandlerStop,
-    ExtBot,
-    InvalidCallbackData,
-    TypeHandler,
-)
+from telegram.ext import Application, ApplicationBuilder, ApplicationHandlerStop, ExtBot, TypeHandler
 
 from maltu.bot.conversation import Conversation
+from maltu.bot.engine import Engine
+from maltu.bot.keeping import Place
 from maltu.bot.messages import Reply
-from maltu.bot.pipeline import Pipeline
-from maltu.bot.store.records import Key, Store
-from maltu.bot.telegram import outgoing
 from maltu.bot.telegram.arrivals import Arrival, Identity, read_message, read_update
 from maltu.bot.telegram.calls import calls_for
 from maltu.bot.telegram.faults import log_fault
-from maltu.bot.telegram.guest import COMMAND, Guest
 from maltu.bot.telegram.notices import notice
-from maltu.bot.telegram.recent import Recent
+from maltu.bot.telegram.plugin import outgoing
+from maltu.bot.telegram.plugin.guest import COMMAND, Guest
+from maltu.bot.telegram.plugin.recent import Recent
 from maltu.errors import MaltuError
-from maltu.models.bundle import Bundle
 from maltu.models.reading import Reading
 from maltu.settings import Settings
 
@@ -51,13 +42,10 @@ J = TypeVar("J", bound=Any)
 
 def _arrival(update: Update, bot: Identity) -> tuple[Arrival | None, bool]:
     """What the update says, and whether it is a new message that counts as evidence."""
-    raw = update.to_dict()
-    if update.callback_query and isinstance(data := update.callback_query.data, InvalidCallbackData):
-        raw["callback_query"]["data"] = data.callback_data  # a host's `arbitrary_callback_data` does not know ours
-    if arrival := read_update(raw, bot):
+    if arrival := read_update(update, bot):
         return arrival, arrival.kind == "message"
-    if edited := raw.get("edited_message"):
-        return read_message(edited, bot), False
+    if update.edited_message:
+        return read_message(update.edited_message, bot), False
     user, chat = update.effective_user, update.effective_chat
     if user is None or chat is None or user.is_bot:
         return None, False
@@ -76,13 +64,11 @@ class Maltu:
     ) -> None:
         if consent not in ("ask", "host"):
             raise MaltuError(f'There is no consent mode {consent!r}; use "ask" or "host".')
-        settings = settings or Settings()
         self._observe_only = observe_only
-        self._pipeline = Pipeline(settings)
-        self._store = Store(settings)
-        self._guest = Guest(self._pipeline, self._store, ask=consent == "ask")
+        self._engine = Engine(settings, persistent=True, presume_consent=consent == "host")
+        self._guest = Guest(self._engine)
         self._readings: Recent[int, tuple[Update, Reading]] = Recent(_READINGS_KEPT)
-        self._locks: WeakValueDictionary[Key, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
 
     def attach(self, builder: ApplicationBuilder[B, C, U, H, D, J]) -> Application[B, C, U, H, D, J]:
         """Build the application with Maltu in it. Call this in place of `builder.build()`."""
@@ -97,7 +83,7 @@ class Maltu:
         async def conversation_of(chat: int, user: int) -> Conversation | None:
             if self._observe_only:
                 return None
-            return await asyncio.to_thread(self._store.load, self._store.key(bot.id, chat, user))
+            return await asyncio.to_thread(self._engine.find, Place(bot.id, chat, user))
 
         async def see(update: Update, _: object) -> None:
             ours = False
@@ -134,25 +120,23 @@ class Maltu:
 
     async def forget(self, bot: ExtBot[Any], user: int) -> None:
         """Erase a user's records in all of the bot's chats, for a host with its own way to delete an account."""
-        await asyncio.to_thread(self._store.erase, self._store.key(bot.id, user, user), everywhere=True)
+        await asyncio.to_thread(self._engine.forget, Place(bot.id, user, user))
 
     def load_model(self, path: Path | str) -> None:
         """Switch to another bundle and keep every conversation. A bad one raises, and leaves the old in place."""
-        self._pipeline.relationship.bundle = Bundle.load(Path(path))
+        self._engine.load_model(path)
 
     def close(self) -> None:
         """Close the database. Nothing is lost without it."""
-        self._store.close()
+        self._engine.close()
 
     async def _observe(self, bot: ExtBot[Any], update: Update, arrival: Arrival, counts: bool) -> None:
         if arrival.new_chat:
-            await asyncio.to_thread(self._store.move, bot.id, arrival.chat, arrival.new_chat)
+            await asyncio.to_thread(self._engine.store.move, bot.id, arrival.chat, arrival.new_chat)
             return
-        if arrival.kind == "command":
-            arrival = structs.replace(arrival, text="")
-        key = self._store.key(bot.id, arrival.chat, arrival.user)
-        async with self._locks.setdefault(key, asyncio.Lock()):
-            reading, question = await asyncio.to_thread(self._guest.read, key, arrival, counts=counts)
+        place = arrival.place(bot.id)
+        async with self._locks.setdefault(place, asyncio.Lock()):
+            reading, question = await asyncio.to_thread(self._guest.read, place, arrival, counts=counts)
         if reading:
             self._readings[id(update)] = update, reading  # holding the update keeps its id from being reused
         if question:
@@ -164,12 +148,12 @@ class Maltu:
             with suppress(TelegramError):  # an old press can no longer be answered, but still counts
                 await bot.answer_callback_query(arrival.press, notice("not_yours", arrival) if refused else None)
         if not refused:
-            key = self._store.key(bot.id, arrival.chat, arrival.user)
-            async with self._locks.setdefault(key, asyncio.Lock()):
-                reply = await asyncio.to_thread(self._guest.run, key, arrival)
+            place = arrival.place(bot.id)
+            async with self._locks.setdefault(place, asyncio.Lock()):
+                reply = await asyncio.to_thread(self._guest.run, place, arrival)
             await self._send(bot, reply, arrival)
 
     async def _send(self, bot: ExtBot[Any], reply: Reply, to: Arrival) -> None:
         with self.verbatim():
-            for method, parameters in calls_for(reply, to, quote=to.in_group):
-                await bot._post(method, parameters)  # unlike send_message, it adds no default parse mode
+            for call in calls_for(bot, reply, to, quote=to.in_group):
+                await call()

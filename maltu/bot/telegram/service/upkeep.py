@@ -5,12 +5,11 @@ from pathlib import Path
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from maltu.bot.pipeline import Pipeline
+from maltu.bot.engine import Engine
 from maltu.bot.store.records import Store
 from maltu.bot.telegram.faults import log, log_fault
-from maltu.bot.telegram.metrics import Metrics
+from maltu.bot.telegram.service.metrics import Metrics
 from maltu.errors import MaltuError
-from maltu.models.bundle import Bundle
 
 _WATCH_SECONDS = 1
 _SCRUB_SECONDS = 60
@@ -25,14 +24,14 @@ def file_version(path: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-async def follow_bundle(path: Path, loaded: tuple[int, ...], pipeline: Pipeline, metrics: Metrics) -> None:
+async def follow_bundle(path: Path, loaded: tuple[int, ...], engine: Engine, metrics: Metrics) -> None:
     while True:
         await asyncio.sleep(_WATCH_SECONDS)
         if (current := file_version(path)) == loaded:
             continue
         loaded = current
         try:
-            pipeline.relationship.bundle = await asyncio.to_thread(Bundle.load, path)
+            await asyncio.to_thread(engine.load_model, path)
         except (MaltuError, OSError) as error:
             metrics.reloads.labels("refused").inc()
             log.error("The old model stays in place: %s", error)

@@ -1,0 +1,1 @@
+"""`maltu serve`: Maltu as a bot of its own, which loses no message."""
