@@ -121,9 +121,9 @@ class Engine:
 
     # What a messenger's connector calls.
 
-    def find(self, place: Place, keeper: Keeper | None = None) -> Conversation | None:
+    def find(self, place: Place) -> Conversation | None:
         """A conversation to look at, and not to change."""
-        return (keeper or self._keeper).load(place)
+        return self._keeper.load(place)
 
     def turn(self, chat: Chat, incoming: Incoming) -> tuple[Reply, Reading | None]:
         """Hear and answer. There is no reading of a command or of a stranger."""

@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from maltu.bot.store.batching import Batcher
 from maltu.bot.store.database import inbox, records, waiting
-from maltu.bot.store.locks import AdvisoryLocks, ChatLocks, FileLock
+from maltu.bot.store.locks import lock_chats, lock_file, unlock_chats
 from maltu.bot.store.records import Change, Key, Store, today
 
 PAGE = 50  # updates of one chat in memory at a time
@@ -76,9 +76,7 @@ class Inbox:
         self._store, self._bot = store, bot
         database = store.database
         self._cipher = database.cipher
-        self._locks: ChatLocks = (
-            AdvisoryLocks() if database.is_postgres else FileLock(f"{database.engine.url.database}.{bot}.lock")
-        )
+        self._file_lock = None if database.is_postgres else lock_file(f"{database.engine.url.database}.{bot}.lock")
         self._held: set[bytes] = set()
         self._connection = database.engine.connect()
         self._insert = database.insert(inbox).on_conflict_do_nothing()
@@ -115,7 +113,8 @@ class Inbox:
         self._thread.shutdown()
         self._connection.invalidate()  # in the pool it would keep its locks
         self._connection.close()
-        self._locks.close()
+        if self._file_lock:
+            self._file_lock.close()
 
     @contextmanager
     def _transaction(self) -> Iterator[sql.Connection]:
@@ -142,13 +141,13 @@ class Inbox:
         pages: dict[bytes, list[Waiting]] = defaultdict(list)
         with self._transaction() as connection:
             if free := set(chats) - self._held:
-                self._held.update(self._locks.take(connection, free))
+                self._held.update(free if self._file_lock else lock_chats(connection, free))
             ours = self._held.intersection(chats)
             for id, chat, person, body, attempts, record in connection.execute(_PAGES, {"chats": list(ours)}).all():
                 pages[chat].append(Waiting(id, Key(chat, person), body, attempts, record))
-            if idle := ours - pages.keys():
-                self._locks.release(connection, idle)
-                self._held -= idle
+            if (idle := ours - pages.keys()) and not self._file_lock:
+                unlock_chats(connection, idle)
+            self._held -= idle
         return pages
 
     def _count(self, counts: Sequence[tuple[int, int]]) -> None:

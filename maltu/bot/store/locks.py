@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Collection
-from typing import Protocol
 
 import sqlalchemy as sql
 
@@ -17,53 +16,30 @@ _KEEPALIVE = (
 )
 
 
-class ChatLocks(Protocol):
-    def take(self, connection: sql.Connection, chats: Collection[bytes]) -> Collection[bytes]:
-        """Those of the chats that are now this process's."""
-
-    def release(self, connection: sql.Connection, chats: Collection[bytes]) -> None: ...
-
-    def close(self) -> None: ...
-
-
 def _number(chat: bytes) -> int:
     return int.from_bytes(chat[:8], signed=True)
 
 
-class AdvisoryLocks:
-    """PostgreSQL: a lock per chat, held by the connection that also commits the chat's changes."""
-
-    def take(self, connection: sql.Connection, chats: Collection[bytes]) -> Collection[bytes]:
-        if not connection.info.get("keepalive"):
-            connection.info["keepalive"] = connection.exec_driver_sql(_KEEPALIVE) is not None
-        by_number = {_number(chat): chat for chat in chats}
-        return [by_number[number] for number in connection.scalars(_TRY, {"ids": list(by_number)})]
-
-    def release(self, connection: sql.Connection, chats: Collection[bytes]) -> None:
-        connection.execute(_RELEASE, {"ids": [_number(chat) for chat in chats]})
-
-    def close(self) -> None:
-        """The locks go with the connection."""
+def lock_chats(connection: sql.Connection, chats: Collection[bytes]) -> list[bytes]:
+    """PostgreSQL: those of the chats that are now held by this connection, which also commits their changes."""
+    if not connection.info.get("keepalive"):
+        connection.info["keepalive"] = connection.exec_driver_sql(_KEEPALIVE) is not None
+    by_number = {_number(chat): chat for chat in chats}
+    return [by_number[number] for number in connection.scalars(_TRY, {"ids": list(by_number)})]
 
 
-class FileLock:
+def unlock_chats(connection: sql.Connection, chats: Collection[bytes]) -> None:
+    connection.execute(_RELEASE, {"ids": [_number(chat) for chat in chats]})
+
+
+def lock_file(path: str) -> sqlite3.Connection:
     """SQLite: one process has every chat. The lock is an empty database, as that works on every system."""
-
-    def __init__(self, path: str) -> None:
-        self._holder = sqlite3.connect(path, timeout=2, check_same_thread=False)
-        try:
-            self._holder.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            self.close()
-            raise MaltuError(
-                "This bot is already being served from this SQLite file; stop that process, or use PostgreSQL."
-            ) from None
-
-    def take(self, connection: sql.Connection, chats: Collection[bytes]) -> Collection[bytes]:
-        return chats
-
-    def release(self, connection: sql.Connection, chats: Collection[bytes]) -> None:
-        """Every chat stays with this process."""
-
-    def close(self) -> None:
-        self._holder.close()
+    holder = sqlite3.connect(path, timeout=2, check_same_thread=False)
+    try:
+        holder.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError:
+        holder.close()
+        raise MaltuError(
+            "This bot is already being served from this SQLite file; stop that process, or use PostgreSQL."
+        ) from None
+    return holder

@@ -6,7 +6,6 @@ from telegram import Bot
 from maltu.bot.messages import Attachment, Button, Reply
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.calls import calls_for, split_text, utf16_length
-from maltu.bot.telegram.plugin.recent import Recent
 from maltu.bot.telegram.service.pacing import Pace
 
 
@@ -39,12 +38,10 @@ def test_a_pace_allows_its_burst_and_then_its_rate():
 
 
 def test_what_is_kept_in_memory_does_not_grow_with_users():
-    pace, recent = Pace(rate=1), Recent(10)
+    pace = Pace(rate=1)
     for user in range(100_000):
         pace.book(user, now=user / 30)
-        recent[user] = "kept"
-    assert len(pace) <= 1025
-    assert (recent.get(99_989), recent.get(99_990)) == (None, "kept")
+    assert len(pace._whole_at) <= 1025
 
 
 async def test_the_service_keeps_to_the_rates_per_chat_and_overall(api, serving):

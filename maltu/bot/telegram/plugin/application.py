@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 from weakref import WeakValueDictionary
 
+from cachetools import FIFOCache
 from telegram import Update
 from telegram.error import TelegramError
 from telegram.ext import Application, ApplicationBuilder, ApplicationHandlerStop, ExtBot, TypeHandler
@@ -22,7 +23,6 @@ from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.notices import notice
 from maltu.bot.telegram.plugin import outgoing
 from maltu.bot.telegram.plugin.guest import COMMAND, Guest
-from maltu.bot.telegram.plugin.recent import Recent
 from maltu.errors import MaltuError
 from maltu.models.reading import Reading
 from maltu.settings import Settings
@@ -67,7 +67,7 @@ class Maltu:
         self._observe_only = observe_only
         self._engine = Engine(settings, persistent=True, presume_consent=consent == "host")
         self._guest = Guest(self._engine)
-        self._readings: Recent[int, tuple[Update, Reading]] = Recent(_READINGS_KEPT)
+        self._readings: FIFOCache[int, tuple[Update, Reading]] = FIFOCache(_READINGS_KEPT)
         self._locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
 
     def attach(self, builder: ApplicationBuilder[B, C, U, H, D, J]) -> Application[B, C, U, H, D, J]:
@@ -78,7 +78,7 @@ class Maltu:
         bot = application.bot
         if not isinstance(bot, ExtBot):
             raise MaltuError("Maltu cannot restyle a plain telegram.Bot; give the builder a token or an ExtBot.")
-        members: Recent[tuple[int, int], int] = Recent(_GROUP_MESSAGES_KEPT)
+        members: FIFOCache[tuple[int, int], int] = FIFOCache(_GROUP_MESSAGES_KEPT)
 
         async def conversation_of(chat: int, user: int) -> Conversation | None:
             if self._observe_only:

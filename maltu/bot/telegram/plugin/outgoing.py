@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import ContextVar
 from typing import Any
 
+from cachetools import FIFOCache
 from telegram import InputMedia
 from telegram.error import BadRequest
 from telegram.ext import BaseRateLimiter
@@ -14,7 +15,6 @@ from maltu.bot.hosting import register_for
 from maltu.bot.telegram.calls import LONGEST_CAPTION, LONGEST_TEXT, utf16_length
 from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup
-from maltu.bot.telegram.plugin.recent import Recent
 from maltu.language.analysis import analyse
 
 Data = dict[str, Any]
@@ -67,7 +67,7 @@ class RestylingLimiter(BaseRateLimiter[Any]):
         self,
         host_limiter: BaseRateLimiter[Any] | None,
         conversation_of: Callable[[int, int], Awaitable[Conversation | None]],
-        members: Recent[tuple[int, int], int],
+        members: FIFOCache[tuple[int, int], int],
     ) -> None:
         self._host_limiter = host_limiter
         self._conversation_of = conversation_of

@@ -42,7 +42,7 @@ class Dispatcher:
         self._chats: dict[bytes, asyncio.Task[None]] = {}
         self._fewer_chats = asyncio.Event()
         self._swept_at, self._complained_at = monotonic(), 0.0
-        self._rejection: InvalidToken | None = None
+        self.rejection: InvalidToken | None = None  # of the token; it ends the sweep, and so the service
 
     @property
     def healthy(self) -> bool:
@@ -74,7 +74,7 @@ class Dispatcher:
 
     async def sweep(self) -> None:
         """Keep picking up what a crash, a dead replica or a full house has left waiting."""
-        while not self._rejection:
+        while not self.rejection:
             try:
                 backlog = await self._inbox.backlog(4 * MOST_CHATS)
             except InboxError as error:
@@ -87,7 +87,7 @@ class Dispatcher:
                     self._wake(chat, recovered=True)
             self._metrics.chats.set(len(self._chats))
             await asyncio.sleep(_SWEEP_SECONDS)
-        raise self._rejection
+        raise self.rejection
 
     async def until_at_most(self, chats: int) -> None:
         """Wait until no more chats than this are being answered."""
@@ -119,7 +119,7 @@ class Dispatcher:
         try:
             await self._worker.drain(chat, recovered=recovered)
         except InvalidToken as error:
-            self._rejection = error
+            self.rejection = error
         except (InboxError, SQLAlchemyError):
             self._metrics.errors.labels("database").inc()
             if monotonic() - self._complained_at > _SWEEP_SECONDS:  # once for all the chats that it hits

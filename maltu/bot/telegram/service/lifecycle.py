@@ -19,10 +19,11 @@ from maltu.bot.telegram.arrivals import Identity
 from maltu.bot.telegram.faults import log
 from maltu.bot.telegram.service import web
 from maltu.bot.telegram.service.dispatcher import Dispatcher
-from maltu.bot.telegram.service.intake import ServiceBot, WebhookQueue
+from maltu.bot.telegram.service.intake import UpdateQueue, UpdaterBot
 from maltu.bot.telegram.service.metrics import Metrics
 from maltu.bot.telegram.service.sender import Sender, is_passing
 from maltu.bot.telegram.service.settings import ServiceSettings
+from maltu.bot.telegram.service.transport import bot_options
 from maltu.bot.telegram.service.upkeep import file_version, follow_bundle, keep_tidy
 from maltu.bot.telegram.service.worker import Worker
 from maltu.errors import MaltuError
@@ -56,7 +57,9 @@ class Service:
 
     def __init__(self, settings: ServiceSettings) -> None:
         self._settings = settings
-        self._token = settings.checked_token()
+        self._bot_options = partial(
+            bot_options, settings.checked_token(), settings.telegram_url, settings.request_seconds
+        )
         self._secret = settings.checked_webhook_secret() if settings.webhook_url else None
         self._model_version = file_version(settings.model) if settings.model else ()
         self.engine = Engine(settings, persistent=True, presume_consent=False)
@@ -68,7 +71,7 @@ class Service:
         try:
             async with AsyncExitStack() as parts:
                 parts.enter_context(engine)
-                bot = ServiceBot(self._token, settings, metrics)
+                bot = Bot(**self._bot_options())
                 parts.push_async_callback(bot.shutdown)
                 await _insist(bot.initialize)
                 me = Identity(bot.id, bot.username or str(bot.id), tuple(engine.pipeline.persona.name.values()))
@@ -81,7 +84,7 @@ class Service:
 
                 analyse("안녕하세요")  # loads Kiwi now, and not in someone's first turn
                 async with AsyncExitStack() as receivers:
-                    await self._start_receiving(bot, dispatcher, receivers)
+                    await self._start_receiving(dispatcher, receivers)
                     await self._keep_running(bot, dispatcher, stop)
                     log.info("Stopping: answering what has been received.")
                 with suppress(TimeoutError):
@@ -91,29 +94,26 @@ class Service:
                 "Telegram rejected the token; check TELEGRAM_BOT_TOKEN with @BotFather, and MALTU_TELEGRAM_URL if set."
             ) from None
 
-    async def _start_receiving(self, bot: ServiceBot, dispatcher: Dispatcher, parts: AsyncExitStack) -> None:
+    async def _start_receiving(self, dispatcher: Dispatcher, parts: AsyncExitStack) -> None:
         settings, host = self._settings, self._settings.host
-
-        def healthy() -> bool:
-            return dispatcher.healthy and bot.healthy
-
+        queue = UpdateQueue(dispatcher, self.metrics, is_webhook=bool(self._secret))
         if settings.metrics_port:
-            parts.callback(web.serve_metrics(host, settings.metrics_port, healthy, self.metrics).stop)
-        # Not shut down, as that would take the bot with it while replies are still to be sent.
-        updater = Updater(bot, WebhookQueue(dispatcher) if self._secret else bot.polling_queue(dispatcher))
-        await updater.initialize()
+            parts.callback(web.serve_metrics(host, settings.metrics_port, queue.is_healthy, self.metrics).stop)
+        updater = Updater(UpdaterBot(queue, **self._bot_options()), queue)
+        parts.push_async_callback(updater.bot.shutdown)
+        await _insist(updater.initialize)
         if self._secret:
             start = partial(updater.start_webhook, webhook_url=settings.webhook_url, secret_token=self._secret)
-            with web.opening(host, settings.webhook_port, healthy):
+            with web.opening(host, settings.webhook_port, queue.is_healthy):
                 # On any path, since a proxy in front may have rewritten it.
                 await _insist(partial(start, host, settings.webhook_port, ".*", allowed_updates=_WANTED_UPDATES))
         else:
             await _insist(partial(updater.start_polling, timeout=_POLL_SECONDS, allowed_updates=_WANTED_UPDATES))
         parts.push_async_callback(updater.stop)
-        log.info("Serving @%s by %s.", bot.username, "webhook" if self._secret else "long polling")
+        log.info("Serving @%s by %s.", updater.bot.username, "webhook" if self._secret else "long polling")
 
-    async def _keep_running(self, bot: ServiceBot, dispatcher: Dispatcher, stop: asyncio.Event) -> None:
-        loops = [stop.wait(), bot.watch_token(), dispatcher.sweep(), keep_tidy(self.engine.store)]
+    async def _keep_running(self, bot: Bot, dispatcher: Dispatcher, stop: asyncio.Event) -> None:
+        loops = [stop.wait(), dispatcher.sweep(), keep_tidy(self.engine.store)]
         if model := self._settings.model:
             loops.append(follow_bundle(model, self._model_version, self.engine, self.metrics))
         tasks = [asyncio.create_task(loop) for loop in loops]

@@ -12,9 +12,6 @@ class Pace:
         self._whole_at: dict[int, float] = {}
         self._prune_at = _FIRST_PRUNING
 
-    def __len__(self) -> int:
-        return len(self._whole_at)
-
     def wait(self, key: int, now: float) -> float:
         """Seconds until the key's next event is due."""
         return max(0.0, self._whole_at.get(key, now) - self._slack - now)

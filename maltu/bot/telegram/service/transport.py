@@ -16,7 +16,7 @@ from maltu.errors import MaltuError
 _JSON = {"Content-Type": "application/json"}
 
 
-class AiohttpRequest(BaseRequest):
+class _AiohttpRequest(BaseRequest):
     def __init__(self, server: str, seconds: float) -> None:
         address = urlsplit(server)
         if address.scheme not in ("http", "https") or not address.hostname:
@@ -86,10 +86,15 @@ def _readable(update: dict[str, Any]) -> dict[str, Any]:
     return update
 
 
-class PollRequest(AiohttpRequest):
+class _PollRequest(_AiohttpRequest):
     """Empties an update that the library cannot read. It would fail its whole batch, at every poll from then on."""
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        answer = AiohttpRequest.parse_json_payload(payload)
+        answer = _AiohttpRequest.parse_json_payload(payload)
         return answer | {"result": list(map(_readable, answer.get("result", ())))}
+
+
+def bot_options(token: str, server: str, seconds: float) -> dict[str, Any]:
+    requests = {"request": _AiohttpRequest(server, seconds), "get_updates_request": _PollRequest(server, seconds)}
+    return {"token": token, "base_url": f"{server.rstrip('/')}/bot", **requests}

@@ -113,7 +113,7 @@ class Worker:
             await self._answer_or_set_aside(allowed, records)
         if dropped := [item for item in turn if item not in allowed]:
             if self._flood_notices.allows(dropped[0].arrival.user, monotonic()):
-                await self._notify("flood", dropped[0], records)
+                await self._notify("flood", dropped[0])
             await self._finish([row for row, _ in dropped], "throttled")
 
     async def _answer_or_set_aside(self, turn: Turn, records: Records) -> None:
@@ -135,13 +135,13 @@ class Worker:
                 await self._answer_or_set_aside([item], records)
             return None
         log.error("Update %d keeps failing and is set aside.", row.id)
-        await self._notify("failed", turn[0], records)
+        await self._notify("failed", turn[0])
         return await self._finish([row], "set_aside")
 
-    async def _notify(self, key: str, item: Item, records: Records) -> None:
+    async def _notify(self, key: str, item: Item) -> None:
         conversation = None
         with suppress(UnreadableError):
-            conversation = self._engine.find(item.arrival.place(self._bot), Staged(self._store, records[item.row.key]))
+            conversation = await asyncio.to_thread(self._engine.find, item.arrival.place(self._bot))
         await self._sender.send(Reply(notice(key, item.arrival, conversation)), item.arrival)
 
     @asynccontextmanager
