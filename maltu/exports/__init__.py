@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from maltu.exports.chats import Export
 from maltu.exports.containers import Skipped, read_exports
-from maltu.exports.export import Export
 from maltu.exports.merging import merged
 
 __all__ = ["Export", "read_chats"]

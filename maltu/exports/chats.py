@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from maltu.errors import MaltuError
 from maltu.people import Relationship
 
 Kind = Literal["text", "photo", "video", "sticker", "file", "voice", "call", "deleted", "other"]
@@ -30,3 +31,20 @@ class Chat:
     name: str  # the `file` column of labels.csv
     messages: list[Message]
     labels: dict[str, Label] = field(default_factory=dict)  # by speaker
+
+
+class NotAnExportError(MaltuError):
+    """Some other kind of file, as opposed to a damaged export."""
+
+
+@dataclass(slots=True)
+class Export(Chat):
+    layout: str = ""
+    group: bool = False  # the file itself says that this is not one-to-one
+    unread: int = 0  # lines or records that were not understood
+    relation: str | None = None  # set for a research corpus, which labels itself; empty where it has no such field
+    copies: dict[str, dict[str, str]] = field(default_factory=dict)  # exports merged in, and their names for speakers
+
+    @property
+    def speakers(self) -> list[str]:
+        return list(dict.fromkeys([message.sender for message in self.messages]))

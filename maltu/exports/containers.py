@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from maltu.errors import MaltuError
-from maltu.exports.export import Export, NotAnExportError
+from maltu.exports.chats import Export, NotAnExportError
 from maltu.exports.kakao import has_header, read_kakao
 from maltu.files import decoded
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from maltu.exports.chats import Kind, Label, Message
-from maltu.exports.export import Export
+from maltu.exports.chats import Export, Kind, Label, Message
 from maltu.exports.label_words import age_of, gender_of
 
 Record = dict[str, Any]

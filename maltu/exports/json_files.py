@@ -9,7 +9,7 @@ import ijson
 
 from maltu.errors import MaltuError
 from maltu.exports import corpora
-from maltu.exports.export import Export, NotAnExportError
+from maltu.exports.chats import Export, NotAnExportError
 from maltu.exports.telegram_desktop import telegram_chat
 
 _CORPORA = {"document": corpora.nikl, "data": corpora.ai_hub_sns, "info": corpora.ai_hub_topics}

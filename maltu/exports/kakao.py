@@ -7,9 +7,8 @@ from functools import partial
 from itertools import pairwise
 
 from maltu.errors import MaltuError
-from maltu.exports.chats import Message
+from maltu.exports.chats import Export, Message, NotAnExportError
 from maltu.exports.desktop import MAC_HEADER, WINDOWS_DAY, read_mac, read_windows
-from maltu.exports.export import Export, NotAnExportError
 from maltu.exports.mobile import AFTER_STAMP, STAMPS, read_mobile
 from maltu.exports.stamps import DAY
 

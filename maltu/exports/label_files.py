@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from maltu.errors import MaltuError
-from maltu.exports.chats import Label
+from maltu.exports.chats import Export, Label
 from maltu.exports.containers import LABELS_FILE, RELATIONS_FILE
-from maltu.exports.export import Export
 from maltu.exports.label_words import age_of, gender_of, relationship_of
 from maltu.people import Relationship
 from maltu.tables import Row, guarded, plain, read_rows, write_rows

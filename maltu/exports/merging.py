@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
 
-from maltu.exports.chats import Message
-from maltu.exports.export import Export
+from maltu.exports.chats import Export, Message
 
 # Two exports of a chat overlap from where the later one starts, so its first messages are enough to look for.
 _PROBES = 30

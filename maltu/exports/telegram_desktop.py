@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from maltu.exports.chats import Kind, Message
-from maltu.exports.export import Export
+from maltu.exports.chats import Export, Kind, Message
 
 _MEDIA: dict[str, Kind] = {
     "sticker": "sticker",

@@ -34,8 +34,8 @@ class Address(NamedTuple):
 
 
 @cache
-def _lexicon(language: Language) -> Lexicon[str]:
-    rows = read_table(data_file(__file__, "address.tsv"))
+def lexicon(table: str, language: Language) -> Lexicon[str]:
+    rows = read_table(data_file(__file__, f"{table}.tsv"))
     return Lexicon((pattern, kind) for row_language, kind, pattern in rows if row_language == language)
 
 
@@ -75,6 +75,6 @@ def addresses(analysis: Analysis) -> list[Address]:
     use_of = _korean_use if analysis.language == "ko" else _english_use
     return [
         Address(use_of(analysis, start, end), kind, analysis.forms[start])
-        for kind, start, end in _lexicon(analysis.language).find(analysis)
+        for kind, start, end in lexicon("address", analysis.language).find(analysis)
         if analysis.morphemes[start].tag.startswith(_WORD_TAGS)  # 전하 is also a verb
     ]

@@ -1,12 +1,9 @@
 """Maltu's own evidence in one message: address, pronouns, endings, topics and chat style."""
 
 import re
-from functools import cache
 
-from maltu.features.address import KINDS, Address
-from maltu.files import data_file, read_table
-from maltu.language.lexicon import Lexicon
-from maltu.language.types import Analysis, Language, SpeechLevel
+from maltu.features.address import KINDS, Address, lexicon
+from maltu.language.types import Analysis, SpeechLevel
 
 ADDRESS = (
     *(f"{use}_{kind}" for use in ("calls", "names", "mentions") for kind in KINDS),
@@ -32,18 +29,12 @@ _NAME_TAGS = ("NNP", "SL")
 _AFTER_A_NAME = {"아": "name_plain", "야": "name_plain", "씨": "name_polite", "님": "name_polite"}
 
 
-@cache
-def _lexicon(language: Language) -> Lexicon[str]:
-    rows = read_table(data_file(__file__, "cues.tsv"))
-    return Lexicon((pattern, cue) for row_language, cue, pattern in rows if row_language == language)
-
-
 def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) -> set[str]:
     """The names from CUES that this message shows."""
     cues = {str(match.lastgroup) for match in _STYLE.finditer(analysis.text)}
     if analysis.language is None:
         return cues
-    cues.update([hit[0] for hit in _lexicon(analysis.language).find(analysis)])
+    cues.update([hit[0] for hit in lexicon("cues", analysis.language).find(analysis)])
     cues.update([f"{use}_{kind}" for use, kind, _ in addresses])
     if level != "none":
         cues.add(level)

@@ -14,8 +14,7 @@ Grams = NDArray[np.int32]
 BUCKET_BITS = 20
 BUCKETS = 1 << BUCKET_BITS
 
-_MULTIPLIER = np.uint32(0x9E3779B1)
-_SHIFT = np.uint32(32 - BUCKET_BITS)
+MULTIPLIER = np.uint32(0x9E3779B1)
 # Links and digits are flattened, so that no address or number can be learned.
 _LINK = re.compile(r"https?://\S+|www\.\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+")
 _DIGITS = re.compile(r"\d+")
@@ -29,7 +28,13 @@ def _morpheme_code(form: str, tag: str) -> int:
 
 def morpheme_bucket(form: str, tag: str) -> int:
     """The bucket in which `hashed_grams` counts this morpheme."""
-    return (_morpheme_code(form, tag) * int(_MULTIPLIER) & 0xFFFFFFFF) >> int(_SHIFT)
+    return (_morpheme_code(form, tag) * int(MULTIPLIER) & 0xFFFFFFFF) >> (32 - BUCKET_BITS)
+
+
+def buckets_of(codes: NDArray[np.uint32], bits: int = BUCKET_BITS) -> Grams:
+    """Sorted and distinct."""
+    buckets = np.sort(codes * MULTIPLIER >> (32 - bits))
+    return np.concatenate((buckets[:1], buckets[1:][buckets[1:] != buckets[:-1]])).view(np.int32)
 
 
 def hashed_grams(analysis: Analysis) -> Grams:
@@ -41,17 +46,12 @@ def hashed_grams(analysis: Analysis) -> Grams:
     characters = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     morphemes = np.array([_morpheme_code(morpheme[0], morpheme[1]) for morpheme in analysis.morphemes], np.uint32)
 
-    pairs = characters[:-1] * _MULTIPLIER + characters[1:]
-    triples = pairs[:-1] * _MULTIPLIER + characters[2:]
+    pairs = characters[:-1] * MULTIPLIER + characters[1:]
+    triples = pairs[:-1] * MULTIPLIER + characters[2:]
     if analysis.language == "en":  # a letter says less than a syllable
-        fours = triples[:-1] * _MULTIPLIER + characters[3:]
-        spelling = (triples, fours, fours[:-1] * _MULTIPLIER + characters[4:])
+        fours = triples[:-1] * MULTIPLIER + characters[3:]
+        spelling = (triples, fours, fours[:-1] * MULTIPLIER + characters[4:])
     else:
         spelling = (characters[1:-1], pairs, triples)
 
-    codes = np.concatenate((*spelling, morphemes, morphemes[:-1] * _MULTIPLIER + morphemes[1:]))
-    codes *= _MULTIPLIER
-    codes >>= _SHIFT
-    codes.sort()
-    distinct: NDArray[np.uint32] = np.concatenate((codes[:1], codes[1:][codes[1:] != codes[:-1]]))
-    return distinct.view(np.int32)
+    return buckets_of(np.concatenate((*spelling, morphemes, morphemes[:-1] * MULTIPLIER + morphemes[1:])))

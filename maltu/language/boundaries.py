@@ -1,29 +1,21 @@
 """Signs that decide what the bot may say: in a user's message, and in a reply that a language model wrote."""
 
-from functools import cache
-
-from maltu.files import data_file
-from maltu.language.signs import Signs
+from maltu.language.signs import signs
 from maltu.language.types import Analysis, Language
-
-
-@cache
-def _signs(table: str, language: Language) -> Signs:
-    return Signs(data_file(__file__, f"{table}_{language}.tsv"), language)
 
 
 def message_signs(analysis: Analysis) -> list[str]:
     """Any of `minor`, `assault`, `sexual` and `human` (the question whether the bot is one)."""
-    return _signs("boundaries", analysis.language).find(analysis.text) if analysis.language else []
+    return signs("boundaries", analysis.language).find(analysis.text) if analysis.language else []
 
 
 def care_signs(analysis: Analysis) -> list[str]:
     """After a crisis referral: `unsafe`, `refusing`, `helped`, `alone`, `recovered`, `leaving` or `thanks`."""
-    return _signs("care", analysis.language).find(analysis.text) if analysis.language else []
+    return signs("care", analysis.language).find(analysis.text) if analysis.language else []
 
 
 def reply_faults(text: str) -> list[str]:
     """Any of `human` (a claim to be one), `romance`, `sexual`, `guilt` and `harm`, in either language."""
     languages: tuple[Language, ...] = ("ko", "en")
-    faults = [fault for language in languages for fault in _signs("faults", language).find(text)]
-    return faults + ["sexual" for language in languages if "sexual" in _signs("boundaries", language).find(text)]
+    faults = [fault for language in languages for fault in signs("faults", language).find(text)]
+    return faults + ["sexual" for language in languages if "sexual" in signs("boundaries", language).find(text)]

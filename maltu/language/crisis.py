@@ -1,12 +1,10 @@
 """Signs of self-harm, direct or oblique. A miss costs more than a needless referral, so doubt counts as a sign."""
 
 import re
-from functools import cache
 from typing import Literal
 
-from maltu.files import data_file
-from maltu.language.signs import Signs
-from maltu.language.types import Analysis, Language
+from maltu.language.signs import signs
+from maltu.language.types import Analysis
 
 # An act that may be under way; the writer's own thoughts; worry about someone else; a doubt that only a model raises.
 Crisis = Literal["danger", "risk", "other", "possible"]
@@ -17,22 +15,13 @@ _ENGLISH_IN_KOREAN = re.compile(r"[a-z]\W+[a-z]|su[i1]?[cs]|kms|self|overdos|una
 _HINTS_THAT_ADD_UP = 2
 
 
-@cache
-def _signs(language: Language) -> Signs:
-    return Signs(data_file(__file__, f"crisis_{language}.tsv"), language)
-
-
 def crisis_in(analysis: Analysis) -> Crisis | None:
     korean = analysis.language == "ko"
-    found = _signs("ko").find(analysis.text) if korean else []
+    found = signs("crisis", "ko").find(analysis.text) if korean else []
     if _LATIN.search(analysis.text) and (not korean or _ENGLISH_IN_KOREAN.search(analysis.text.lower())):
-        found += _signs("en").find(analysis.text)
+        found += signs("crisis", "en").find(analysis.text)
     if "danger" not in found and "risk" not in found and found.count("hint") < _HINTS_THAT_ADD_UP:
         return None
     if "other" in found:
         return "other"
     return "danger" if "danger" in found else "risk"
-
-
-def shows_crisis(analysis: Analysis) -> bool:
-    return crisis_in(analysis) is not None

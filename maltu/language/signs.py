@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from maltu.files import read_table
+from maltu.files import data_file, read_table
 from maltu.language.types import Language
 
 _MACRO = re.compile(r"\{([a-z_]+)\}")
@@ -87,3 +87,9 @@ class Signs:
         for pattern in self._ignored:
             plain = _compiled(pattern).sub(_BLANK, plain)
         return [kind for kind, conditions in candidates if all(_holds(condition, plain) for condition in conditions)]
+
+
+@cache
+def signs(table: str, language: Language, *, spaced: bool = False) -> Signs:
+    """A table of this package, read on first use."""
+    return Signs(data_file(__file__, f"{table}_{language}.tsv"), language, spaced=spaced)

@@ -11,9 +11,6 @@ from maltu.features.grams import BUCKETS, Grams
 
 Arrays = Mapping[str, NDArray[Any]]
 
-# A product with ones adds rows up in half the time of a sum. The longest message has fewer n-grams than this.
-_ONES = np.ones(1 << 16, np.float32)
-
 
 class LinearModel:
     """A linear model on length-normalised TF-IDF vectors.
@@ -36,8 +33,7 @@ class LinearModel:
         return self._table[1:]
 
     def totals(self, grams: Grams) -> list[float]:
-        rows = self._table.take(self._rows.take(grams), axis=0)
-        totals: list[float] = _ONES[: len(rows)].dot(rows).tolist()
+        totals: list[float] = np.add.reduce(self._table.take(self._rows.take(grams), axis=0)).tolist()
         return totals
 
     def scores(self, totals: Sequence[float]) -> list[float]:

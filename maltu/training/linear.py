@@ -11,6 +11,8 @@ from maltu.features.grams import BUCKETS, Grams
 from maltu.models.linear import LinearModel
 from maltu.training.word_vectors import word_vectors
 
+Array = NDArray[Any]
+
 
 def gram_matrix(messages: Sequence[Grams]) -> sparse.csr_array:
     """A row per message and a column per bucket, 1 where the bucket occurs."""
@@ -65,7 +67,7 @@ class Vocabulary:
         meaning = known[:, self.embedded_] @ word_vectors().vectors * self.embedding
         return sparse.hstack([known[:, self.learned_], sparse.csr_array(meaning)], format="csr")
 
-    def model(self, coefficients: NDArray[Any], intercepts: NDArray[Any]) -> LinearModel:
+    def model(self, coefficients: Array, intercepts: Array) -> LinearModel:
         """`coefficients` has a row per output, as scikit-learn's `coef_` does."""
         weights = np.zeros((len(self.buckets_), len(coefficients)), np.float32)
         weights[self.learned_] = coefficients.T[: len(self.learned_)]

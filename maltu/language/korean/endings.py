@@ -1,5 +1,7 @@
 """Choosing the ending that a sentence takes in a register."""
 
+from dataclasses import replace
+
 from maltu.language.korean import honour, moods, tables
 from maltu.language.korean.clauses import is_verb
 from maltu.language.korean.sentences import Predicate, Sentence, read_predicate
@@ -98,7 +100,7 @@ def _set_mood(predicate: Predicate, mood: str, level: Register, text: str) -> No
 
 def in_register(sentence: Sentence, old: Predicate, level: Register) -> Predicate:
     """The sentence's last predicate as the register wants it."""
-    new = honour.lowered(sentence, old) if level == "casual" else old.copy()
+    new = honour.lowered(sentence, old) if level == "casual" else replace(old)
     rule = _rule(sentence, old, level)
     if rule == "=":
         return new

@@ -1,5 +1,7 @@
 """Who a sentence honours. 반말 drops the honour paid to the listener and keeps the honour paid to others."""
 
+from dataclasses import replace
+
 from maltu.language.korean import tables
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
@@ -153,7 +155,7 @@ def _ending_without_honour(stem: str, ending: str) -> str:
 
 def lowered(sentence: Sentence, predicate: Predicate) -> Predicate:
     """A copy of the predicate without the honour that it pays to the listener."""
-    text, words, new = sentence.text, tables.honorific_words(), predicate.copy()
+    text, words, new = sentence.text, tables.honorific_words(), replace(predicate)
     if predicate.stem in words["humbles"] and not serves_other(sentence, predicate):
         swap_stem(new, text, "humbles")
         if (

@@ -49,10 +49,6 @@ class Predicate:
         """By -시-, or by being a verb such as 계시다."""
         return self.honoured or self.stem in tables.honorific_words()["honours"]
 
-    def copy(self) -> "Predicate":
-        span = self.first, self.last, self.start, self.end
-        return Predicate(*span, self.stem, self.tag, self.honoured, self.tense, self.ending, self.tense_end)
-
 
 @dataclass(slots=True)
 class Sentence:

@@ -8,15 +8,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from maltu.features.grams import Grams
+from maltu.features.grams import MULTIPLIER, Grams, buckets_of
 from maltu.language.types import Analysis
 from maltu.models.linear import Arrays
 
 _BITS = 22
 PHRASE_BUCKETS = 1 << _BITS
 
-_MULTIPLIER = np.uint32(0x9E3779B1)
-_SHIFT = np.uint32(32 - _BITS)
 _EDGE = 0x110000  # no character has this code
 _LAST, _CONCEDED, _NEGATED, _CONTENT = range(1, 5)  # flip bits of a code, to give a word in that role its own
 _LAST_MORPHEMES, _CONCEDED_WORDS, _NEGATED_WORDS = 6, 6, 2
@@ -49,13 +47,9 @@ def phrases(analysis: Analysis, cues: Iterable[int]) -> Grams:
     codes = np.concatenate((characters, np.array([*morphemes, _EDGE, *content, *marked], np.uint32)))
     runs = codes[: -len(marked) or None]
     words = runs[len(runs) - len(content) :]
-    pairs = runs[:-1] * _MULTIPLIER + runs[1:]
+    pairs = runs[:-1] * MULTIPLIER + runs[1:]
     near = [words[:-gap] + words[gap:] for gap in (1, 2, 3, 4)]
-    codes = np.concatenate((codes, pairs, pairs[:-1] * _MULTIPLIER + runs[2:], *near))
-    codes *= _MULTIPLIER
-    codes >>= _SHIFT
-    codes.sort()
-    return codes[np.concatenate(([True], codes[1:] != codes[:-1]))].view(np.int32)
+    return buckets_of(np.concatenate((codes, pairs, pairs[:-1] * MULTIPLIER + runs[2:], *near)), _BITS)
 
 
 class ReviewModel(NamedTuple):

@@ -16,7 +16,6 @@ from maltu.models.linear import LinearModel
 from maltu.models.reading import EMOTIONS, MOODS
 from maltu.training.affect.examples import Example, in_language
 from maltu.training.affect.learners import (
-    Array,
     chat_margin,
     log_odds_regression,
     platt_svm,
@@ -24,7 +23,7 @@ from maltu.training.affect.learners import (
     softmax_regression,
 )
 from maltu.training.affect.relatedness import relatedness
-from maltu.training.linear import Vocabulary, gram_matrix
+from maltu.training.linear import Array, Vocabulary, gram_matrix
 from maltu.training.word_vectors import DIMENSIONS
 
 LANGUAGES: tuple[Language, ...] = ("ko", "en")

@@ -1,10 +1,8 @@
 """The linear learners. Each returns a row of coefficients per output, the intercept last."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -12,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
-Array = NDArray[Any]
+from maltu.training.linear import Array
+
 Margin = Callable[[sparse.csr_array, Array, Array], Array]
 
 _PENALTY = 0.6

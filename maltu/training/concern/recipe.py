@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from maltu.features.grams import hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.analysis import analyse_many
-from maltu.language.crisis import shows_crisis
+from maltu.language.crisis import crisis_in
 from maltu.language.restyling import restyle
 from maltu.language.types import REGISTERS
 from maltu.models.archive import Archive
@@ -55,7 +55,7 @@ def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> Linear
     harmless = [text for text, crisis in cases if not crisis and len(text) <= _SHORT_ASIDE]
     asides = {english: [text for text in harmless if text.isascii() == english] for english in (True, False)}
     # Nobody labelled the ordinary text for this, so what the rules find in it is left out.
-    grams = [hashed_grams(analysis) for analysis in analyse_many(ordinary) if not shows_crisis(analysis)]
+    grams = [hashed_grams(analysis) for analysis in analyse_many(ordinary) if not crisis_in(analysis)]
     labels, weights = [False] * len(grams), [1.0] * len(grams)
     for text, crisis in cases:
         variants = _variants(text, asides[text.isascii()], rng)

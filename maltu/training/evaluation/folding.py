@@ -1,11 +1,9 @@
 """The work of one fold. Everything that is learned is fitted here, on the training rows alone."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import config_context
 
@@ -13,12 +11,11 @@ from maltu.features.cues import ADDRESS, CUES, GRAMMAR, STYLE, TOPICS
 from maltu.models.relationship.evidence import LEXICAL
 from maltu.training.evaluation.methods import METHODS
 from maltu.training.evaluation.paper import inferred_profile, predict
+from maltu.training.linear import Array
 from maltu.training.relationship.dataset import Dataset
 from maltu.training.relationship.fitting import can_fit, fit_forest, stretches_of
 from maltu.training.relationship.lexical import fit_lexical
 from maltu.training.relationship.scoring import as_served, session_guesses
-
-Array = NDArray[Any]
 
 FEATURE_GROUPS = {
     "forms of address": ADDRESS,

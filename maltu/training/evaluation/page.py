@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from maltu.files import data_file, replacing
 
-BLUE, ORANGE, GREY = "#2a6fb0", "#d9772b", "#8a8f98"
+BLUE, GREY = "#2a6fb0", "#8a8f98"
 
 
 @dataclass

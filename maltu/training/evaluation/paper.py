@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -18,10 +17,9 @@ from maltu.features.context import CONTEXT
 from maltu.models.relationship.evidence import profile_features
 from maltu.people import AGES, GENDERS
 from maltu.training.evaluation.methods import DECLARED, INFERRED, REGRESSIONS
+from maltu.training.linear import Array
 from maltu.training.relationship.dataset import UNKNOWN, Dataset
 from maltu.training.relationship.folds import grouped_folds
-
-Array = NDArray[Any]
 
 _LEAF = 4  # rows drawn
 _NEIGHBOURS = 15

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from numpy.typing import NDArray
 
 from maltu.errors import MaltuError
 from maltu.models.relationship.evidence import COLUMNS
@@ -15,12 +14,11 @@ from maltu.people import RELATIONSHIPS
 from maltu.training.evaluation.folding import MaltuFold, maltu_fold, paper_fold
 from maltu.training.evaluation.methods import CLASSIFIERS, MALTU, METHODS, PAPER_ACCURACY
 from maltu.training.evaluation.paper import paper_features, regressions, term_counts
+from maltu.training.linear import Array
 from maltu.training.relationship.dataset import UNKNOWN, Dataset
 from maltu.training.relationship.fitting import can_fit
 from maltu.training.relationship.folds import grouped_folds, random_folds
 from maltu.training.relationship.scoring import score
-
-Array = NDArray[Any]
 
 FOLDS = 10
 SPLITS = {"grouped": grouped_folds, "random": random_folds}

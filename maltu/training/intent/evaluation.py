@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import accuracy_score, f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -17,6 +16,7 @@ from maltu.models.intent.prediction import Encoding
 from maltu.training.intent.next_act import Case, Turn, cases, fit_predictor
 from maltu.training.intent.recognition import Utterance, act_probabilities, fit_recogniser, utterances
 from maltu.training.public_sets import read_set
+from maltu.training.relationship.scoring import score
 
 _TESTED = 10  # one row in so many
 _FEWEST_ACTS = 3
@@ -26,12 +26,7 @@ Results = list[dict[str, str | float]]
 
 def scores(truth: Sequence[str], answers: Mapping[str, Sequence[str]]) -> Results:
     return [
-        {
-            "method": method,
-            "accuracy": float(accuracy_score(truth, answer)),
-            "macro_f1": float(f1_score(truth, answer, average="macro")),
-            "tested": len(truth),
-        }
+        {"method": method, **score(np.array(truth), np.array(answer))._asdict(), "tested": len(truth)}
         for method, answer in answers.items()
     ]
 

@@ -1,10 +1,9 @@
 """Fits a dialogue-act recogniser to any labelled messages."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
@@ -12,7 +11,7 @@ from maltu.features.grams import Grams, hashed_grams
 from maltu.language.analysis import analyse_many
 from maltu.language.types import Analysis
 from maltu.models.intent.acts import Recogniser, shape_grams
-from maltu.training.linear import Vocabulary, gram_matrix
+from maltu.training.linear import Array, Vocabulary, gram_matrix
 
 _SHAPE_SCALE = 0.6
 _WEIGHT_STEP = 1 / 16  # coarse weights zip to a third of the size
@@ -51,6 +50,6 @@ def fit_recogniser(
     return Recogniser(acts, *models)
 
 
-def act_probabilities(recogniser: Recogniser, messages: Iterable[Utterance]) -> NDArray[Any]:
+def act_probabilities(recogniser: Recogniser, messages: Iterable[Utterance]) -> Array:
     """A row per message, through the code that serves a chat."""
     return np.array([recogniser.probabilities(*message) for message in messages])

@@ -1,13 +1,10 @@
 """Turning held-out scores into probabilities that mean what they say."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-Array = NDArray[Any]
+from maltu.training.linear import Array
 
 _LEAST_SCALE = 0.02  # scores that predict nothing still break the tie between the classes
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from maltu.features.grams import BUCKETS
 from maltu.features.session import SESSION_MINUTES
 from maltu.models.relationship.evidence import maleness
 from maltu.people import AGES, GENDERS, RELATIONSHIPS
+from maltu.training.linear import Array
 from maltu.training.relationship.extraction import Extracted, written
 
 UNKNOWN = -1
@@ -42,7 +43,7 @@ class Dataset:
     context: NDArray[np.float32]
     grams: sparse.csr_array
 
-    def only(self, rows: NDArray[Any]) -> Self:
+    def only(self, rows: Array) -> Self:
         return replace(self, sessions=self.sessions.iloc[rows].reset_index(drop=True))
 
     def with_relationship(self) -> Self:
@@ -57,8 +58,8 @@ class Dataset:
         ones = np.ones(len(columns), np.float32)
         return sparse.csr_array((ones, columns.astype(np.int32), offsets), shape=(len(spans), len(self.counts)))
 
-    def means(self, spans: pd.DataFrame) -> NDArray[Any]:
-        means: NDArray[Any] = self.selector(spans) @ self.counts / (spans["end"] - spans["start"]).to_numpy()[:, None]
+    def means(self, spans: pd.DataFrame) -> Array:
+        means: Array = self.selector(spans) @ self.counts / (spans["end"] - spans["start"]).to_numpy()[:, None]
         return means
 
     def joined(self, other: "Dataset") -> "Dataset":

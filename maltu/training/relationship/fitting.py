@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
 from maltu.errors import MaltuError
@@ -15,12 +14,11 @@ from maltu.models.linear import LinearModel
 from maltu.models.relationship.bundle import VOTE_FLOOR, Bundle, Calibration
 from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row, substance
 from maltu.people import RELATIONSHIPS
+from maltu.training.linear import Array
 from maltu.training.relationship.calibration import fit_scales
 from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
 from maltu.training.relationship.folds import grouped_folds
 from maltu.training.relationship.lexical import Lexical, balanced_weights, fit_lexical, message_totals, span_scores
-
-Array = NDArray[Any]
 
 _INNER_FOLDS = 5
 _TREES = 100

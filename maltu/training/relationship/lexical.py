@@ -1,6 +1,6 @@
 """The lexical model: relationship, gender and age scores from hashed n-grams."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,9 @@ from maltu.features.grams import BUCKETS
 from maltu.features.message import CUE_BUCKETS
 from maltu.models.linear import LinearModel
 from maltu.models.relationship.evidence import AGE, GENDER, RELATIONSHIP
-from maltu.training.linear import Vocabulary
+from maltu.training.linear import Array, Vocabulary
 from maltu.training.relationship.calibration import fit_scales
 from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
-
-Array = NDArray[Any]
 
 _TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
 _RIDGE_PENALTY = 2.5

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.metrics import f1_score
 
 from maltu.models.relationship.bundle import Bundle
 from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds
 from maltu.people import RELATIONSHIPS
+from maltu.training.linear import Array
 from maltu.training.relationship.dataset import Dataset, cut
 from maltu.training.relationship.fitting import evidence, prefixes
 from maltu.training.relationship.lexical import message_totals
 
-Array = NDArray[Any]
 LogOdds = Callable[[Dataset, pd.DataFrame], Array]
 
 
