@@ -11,6 +11,8 @@ from maltu.features.grams import BUCKETS, Grams
 from maltu.models.linear import LinearModel
 from maltu.training.word_vectors import word_vectors
 
+Array = Array
+
 
 def gram_matrix(messages: Sequence[Grams]) -> sparse.csr_array:
     """A row per message and a column per bucket, 1 where the bucket occurs."""
@@ -65,7 +67,7 @@ class Vocabulary:
         meaning = known[:, self.embedded_] @ word_vectors().vectors * self.embedding
         return sparse.hstack([known[:, self.learned_], sparse.csr_array(meaning)], format="csr")
 
-    def weights(self, coefficients: NDArray[Any]) -> NDArray[np.float32]:
+    def weights(self, coefficients: Array) -> NDArray[np.float32]:
         """A row per bucket. `coefficients` has a row per output, as scikit-learn's `coef_` does."""
         weights = np.zeros((len(self.buckets_), len(coefficients)), np.float32)
         weights[self.learned_] = coefficients.T[: len(self.learned_)]
@@ -73,6 +75,6 @@ class Vocabulary:
             weights[self.embedded_] += word_vectors().vectors @ coefficients.T[len(self.learned_) :] * self.embedding
         return np.asarray(weights * self.scales_[:, None], np.float32)
 
-    def model(self, coefficients: NDArray[Any], intercepts: NDArray[Any]) -> LinearModel:
+    def model(self, coefficients: Array, intercepts: Array) -> LinearModel:
         table = np.column_stack([self.weights(coefficients), self.idf_**2])
         return LinearModel(self.buckets_, table, intercepts.tolist())

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from maltu.features.grams import hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.analysis import analyse_many
-from maltu.language.crisis import shows_crisis
+from maltu.language.crisis import crisis_in
 from maltu.language.restyling import restyle
 from maltu.language.types import REGISTERS
 from maltu.models.archive import Archive
@@ -24,7 +24,7 @@ from maltu.training import word_vectors
 from maltu.training.linear import Vocabulary, gram_matrix
 from maltu.training.public_sets import read_set
 from maltu.training.recipe import Recipe, files
-from maltu.training.relationship.corpus import ORDINARY_CHAT, read_corpus
+from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
 
 CASES = data_file(__file__, "crisis.tsv")
 
@@ -55,7 +55,7 @@ def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> Linear
     harmless = [text for text, crisis in cases if not crisis and len(text) <= _SHORT_ASIDE]
     asides = {english: [text for text in harmless if text.isascii() == english] for english in (True, False)}
     # Nobody labelled the ordinary text for this, so what the rules find in it is left out.
-    grams = [hashed_grams(analysis) for analysis in analyse_many(ordinary) if not shows_crisis(analysis)]
+    grams = [hashed_grams(analysis) for analysis in analyse_many(ordinary) if not crisis_in(analysis)]
     labels, weights = [False] * len(grams), [1.0] * len(grams)
     for text, crisis in cases:
         variants = _variants(text, asides[text.isascii()], rng)
@@ -70,11 +70,11 @@ def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> Linear
 
 def _fit(folder: Path) -> Archive:
     cases = [(text, label != "no") for label, text in read_table(CASES) if label != "other"]
-    written = (message.text for chat in read_corpus(ORDINARY_CHAT) for message in chat.messages)
+    written = (message.text for chat in read_corpus(CHAT_AND_SCENES) for message in chat.messages)
     model = _lexical_model(cases, list(dict.fromkeys([*written, *_public_texts(folder)])))
     return Archive({"cases": len(cases)}, model.to_arrays(NAME))
 
 
 RECIPE = Recipe(
-    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *ORDINARY_CHAT, word_vectors.WEIGHTS], _PUBLIC_SETS
+    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *CHAT_AND_SCENES, word_vectors.WEIGHTS], _PUBLIC_SETS
 )
