@@ -25,7 +25,7 @@ bench: $(VENV)/installed-dev
 # The shipped weights. DATA is the folder of public sets, and ONLY names the models to make.
 models: $(VENV)/installed
 	@$(INSTALL) --editable '.[models]'
-	$(BIN)/python -m maltu.training $(ONLY) $(if $(DATA),--data "$(DATA)")
+	$(BIN)/python -m maltu.cli.shipped_models $(ONLY) $(if $(DATA),--data "$(DATA)")
 
 # Pins the newest versions that pyproject.toml allows.
 constraints: $(VENV)/installed

@@ -1,15 +1,9 @@
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import pytest
 
-from maltu.bot import adaptation
 from maltu.bot.engine import Engine
-from maltu.bot.replies.wording import in_register
-from maltu.files import data_file, read_table
-from maltu.language.analysis import analyse
-from maltu.language.speech_level import speech_level
-from maltu.language.types import REGISTERS
 from maltu.settings import Settings
 
 NOON = datetime(2026, 3, 4, 12)
@@ -75,10 +69,9 @@ def test_no_sentence_repeats(engine, text):
     assert len(sentences) == len(set(sentences))
 
 
-def test_used_up_lines_come_back_after_a_month(engine):
-    replies = chat(engine, *["how do I use this?"] * 6)
-    assert not replies[-1].buttons
-    assert chat(engine, "how do I use this?", time=NOON + timedelta(days=31))[0].buttons
+def test_once_its_lines_are_used_up_the_turn_is_left_to_the_usual_replies(engine):
+    replies = chat(engine, *["how do I use this?"] * 7)
+    assert replies[0].buttons and not replies[-1].buttons
 
 
 def test_the_bot_asks_less_of_a_user_who_is_expected_to_ask():
@@ -88,11 +81,3 @@ def test_the_bot_asks_less_of_a_user_who_is_expected_to_ask():
         return sum("?" in engine.respond(n, text, NOON).reply.text for n, texts in enumerate(chats) for text in texts)
 
     assert questions(Settings()) < questions(Settings(adaptation=False))
-
-
-@pytest.mark.parametrize("register", REGISTERS)
-def test_every_korean_line_is_in_its_register(register):
-    rows = read_table(data_file(adaptation.__file__, "adaptation_ko.tsv"))
-    lines = [line for key, *variants in rows if not key.startswith("example") for line in variants]
-    sentences = [sentence for line in lines for sentence in in_register(line, register, "ko")]
-    assert [sentence for sentence in sentences if speech_level(analyse(sentence)) != register] == []

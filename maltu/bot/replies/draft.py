@@ -21,7 +21,9 @@ _FULL_LENGTH = {"ko": 75, "en": 170}  # characters, past which nothing optional 
 
 
 class Draft:
-    def __init__(self, persona: Persona, conversation: Conversation, observation: Observation, *, romantic: bool) -> None:
+    def __init__(
+        self, persona: Persona, conversation: Conversation, observation: Observation, *, romantic: bool
+    ) -> None:
         state = conversation.talk
         self.persona, self.state, self.observation, self.romantic = persona, state, observation, romantic
         self.thread, self.memory = state.thread, state.memory

@@ -57,11 +57,18 @@ def listen(persona: Persona, conversation: Conversation, observation: Observatio
 def talk(draft: Draft) -> str:
     frame, thread = draft.frame, draft.thread
     if frame.aside and frame.is_harmless:
-        _ = draft.say(frame.aside, "aside") or (frame.asks and is_situation(frame.aside) and frame.aside.kind != "plain" and draft.say(frame.aside))
+        _ = draft.say(frame.aside, "aside") or (
+            frame.asks and is_situation(frame.aside) and frame.aside.kind != "plain" and draft.say(frame.aside)
+        )
     next(move for move in _MOVES if move(draft))
     if frame.who and not thread.closed:
         thread.who, thread.turn = frame.who.name, draft.state.turns
-    if draft.observation.new_session and draft.tone != "bad" and draft.may_ask and not (draft.question or thread.closed):
+    if (
+        draft.observation.new_session
+        and draft.tone != "bad"
+        and draft.may_ask
+        and not (draft.question or thread.closed)
+    ):
         leading.follow_up_event(draft)
     if checksum(draft.text) in draft.state.replies:
         draft.say("quiet" if thread.closed else "again", again=True)

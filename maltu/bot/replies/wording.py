@@ -21,7 +21,9 @@ _STAND_INS = ("수박", "연필", "목련", "단풍")
 
 
 def restyled_line(polite: str, register: Register) -> str:
-    stand_ins = dict(zip(dict.fromkeys(_SLOT.findall(polite)), (n for n in _STAND_INS if n not in polite), strict=False))
+    stand_ins = dict(
+        zip(dict.fromkeys(_SLOT.findall(polite)), (n for n in _STAND_INS if n not in polite), strict=False)
+    )
     restyled = restyle(_SLOT.sub(lambda slot: stand_ins[slot[1]], polite), register, statements=True)
     for slot, stand_in in stand_ins.items():
         restyled = restyled.replace(stand_in, f"{{{slot}}}")

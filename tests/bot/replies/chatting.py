@@ -1,48 +1,36 @@
 from datetime import datetime
+from functools import cache
+from itertools import count
 
-from maltu.bot.messages import Observation
-from maltu.bot.persona import load_persona
-from maltu.bot.replies import Composer, TalkState
-from maltu.language.analysis import analyse
-from maltu.models.reading import Emotions, Intent, Profile, Reading
+from maltu import Engine, Settings
 
 WEDNESDAY_EVENING = datetime(2026, 3, 4, 19)
 
-
-def observed(
-    text,
-    *,
-    register="polite",
-    label="acquaintance",
-    time=WEDNESDAY_EVENING,
-    language=None,
-    medium="text",
-    wish=None,
-    offer_casual=False,
-    mood="neutral",
-    sentiment=0.5,
-):
-    analysis = analyse(text)
-    emotions, intent = Emotions(None, None), Intent("statement", "statement")
-    reading = Reading({}, label, "none", register, Profile(None, None), mood, emotions, sentiment, intent, False, {})
-    return Observation(
-        analysis, reading, time, language or analysis.language or "ko", medium, False, wish, offer_casual
-    )
+_shared_engine, _numbers = cache(Engine), count()
 
 
 class Chat:
-    """A conversation with the composer, under a reading that the test sets."""
+    """A conversation through the engine, with the register and perhaps the relationship fixed."""
 
-    def __init__(self, *, persona=None, answers=None, romantic=False, **reading):
-        self.composer = Composer(load_persona(persona), answers)
-        self.state, self.romantic, self.reading = TalkState(), romantic, reading
+    def __init__(self, register="polite", label=None, **settings):
+        self.engine = Engine(Settings(**settings)) if settings else _shared_engine()
+        self.name = next(_numbers)
+        self.engine.command(self.name, f"/register {register}")
+        if label:
+            self.engine.command(self.name, f"/relationship {label}")
 
-    def say(self, text, **reading):
-        observation = observed(text, **self.reading | reading)
-        return self.composer.compose(self.state, observation, romantic=self.romantic).text
+    def say(self, text, time=WEDNESDAY_EVENING):
+        return self.engine.respond(self.name, text, time).reply.text
+
+    def play(self, script):
+        """The replies to messages joined by " / "."""
+        return [self.say(text) for text in script.split(" / ")]
+
+    @property
+    def state(self):
+        with self.engine.conversation(self.name) as conversation:
+            return conversation.talk
 
 
-def situation_of(text, **reading):
-    chat = Chat(**reading)
-    chat.say(text)
-    return chat.state.situation
+def last_reply(script, **options):
+    return Chat(**options).play(script)[-1]

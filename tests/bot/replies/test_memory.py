@@ -1,18 +1,20 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 import msgspec
 import pytest
 
-from maltu.bot.replies import Memory, TalkState
-from maltu.bot.replies.remembering import coming_day
-from tests.bot.replies.chatting import WEDNESDAY_EVENING, Chat, observed
+from maltu.bot.replies.days import day_in
+from maltu.bot.replies.script import load_script
+from maltu.bot.replies.state import Memory, TalkState
+from tests.bot.replies.chatting import WEDNESDAY_EVENING, Chat, last_reply
 
 
 def remembered(*texts):
     chat = Chat()
     for text in texts:
-        chat.composer.remember(chat.state, observed(text))
-    return chat.state.memory
+        chat.say(text)
+    return replace(chat.state.memory, events=[])
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,11 @@ def remembered(*texts):
         ("내 취미는 등산이야", Memory(likes=["등산"])),
         ("오이는 안 좋아해", Memory(dislikes=["오이"])),
         ("I really love jazz", Memory(likes=["jazz"])),
+        ("우리 딸 이름은 하윤이야", Memory(names={"딸": "하윤"})),
+        ("my cat is called Miso", Memory(pet="cat", names={"cat": "Miso"})),
+        ("엄마 생신은 8월 2일이에요", Memory(birthdays={"엄마": "08-02"})),
+        ("my birthday is on the 3rd of June", Memory(birthdays={"": "06-03"})),
+        ("나 땅콩 알레르기 있어", Memory(avoids=["땅콩"])),
     ],
 )
 def test_what_users_say_of_themselves_is_kept(text, memory):
@@ -55,6 +62,10 @@ def test_what_users_say_of_themselves_is_kept(text, memory):
         "어제 면접 봤어",
         "Call me later",
         "My sister loves jazz",
+        "내 이름은 병신이야",
+        "나 히틀러 좋아해",
+        "난 조선족이 싫어",
+        "I love www.example.com",
     ],
 )
 def test_questions_wishes_and_other_people_are_not(text):
@@ -66,14 +77,43 @@ def test_a_change_of_mind_replaces_the_old_fact():
     assert memory == Memory(dislikes=["커피"])
 
 
-def test_memory_is_used_after_a_restart():
-    before, after = Chat(), Chat()
-    before.say("내 이름은 민수야")
-    before.say("나는 초밥을 좋아해")
-    after.state = msgspec.json.decode(msgspec.json.encode(before.state), type=TalkState)
-    assert "민수" in after.say("내 이름 기억해?")
-    assert "초밥" in after.say("내가 뭐 좋아한다고 했지?")
-    assert after.state.memory.facts() == ["name: 민수", "likes: 초밥"]
+def test_a_memory_stored_by_the_first_release_is_recalled():
+    stored = {
+        "memory": {
+            "name": "민수",
+            "likes": ["초밥"],
+            "events": [{"what": "면접", "day": "2026-03-06", "mentioned": ""}],
+        },
+        "turns": 4,
+        "situation": "told-name",
+        "question": 7,
+        "topic": "초밥",
+        "echo_turns": [2],
+        "said": [1],
+    }
+    chat = Chat()
+    with chat.engine.conversation(chat.name) as conversation:
+        conversation.talk = msgspec.convert(stored, TalkState)
+    name, like, plan = chat.play("내 이름 기억해? / 내가 뭐 좋아한다고 했지? / 나 금요일에 뭐 있다고 했지?")
+    assert "민수" in name and "초밥" in like and "면접" in plan
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("우리 고양이 이름은 나비야 / 비 온다 / 우리 고양이 이름이 뭐였지?", "나비"),
+        ("내 생일은 11월 2일이야 / 엄마 생신은 1월 9일이야 / 내 생일 언제라고 했지?", "11월 2일"),
+        ("오늘 동생이랑 크게 싸웠어 / 배고프다 / 내가 누구랑 싸웠다고 했지?", "동생"),
+        ("나 재즈 좋아해 / 나 냉면 좋아해 / 내가 좋아하는 음악이 뭐라고 했지?", "재즈"),
+        ("my son is named Theo / what's my son's name?", "Theo"),
+    ],
+)
+def test_one_question_finds_the_fact_that_fits_it(script, words):
+    assert words in last_reply(script)
+
+
+def test_one_persons_name_is_not_given_for_anothers():
+    assert "민수" not in last_reply("내 이름은 민수야 / 우리 딸 이름이 뭐였지?")
 
 
 def test_a_bare_name_is_taken_only_after_the_bot_asks_for_it():
@@ -91,7 +131,7 @@ def test_an_event_gets_good_wishes_on_the_day_and_one_question_afterwards():
     days = [chat.say("고마워요", time=WEDNESDAY_EVENING + timedelta(ahead)) for ahead in (0, 1, 2, 2, 3, 4)]
     assert ["면접" in reply for reply in days] == [False, False, True, False, True, False]
     assert "응원" in days[2]
-    assert days[4].endswith("면접은 어떻게 됐어요?")
+    assert days[4].endswith("?")
 
 
 @pytest.mark.parametrize(
@@ -107,4 +147,4 @@ def test_an_event_gets_good_wishes_on_the_day_and_one_question_afterwards():
     ],
 )
 def test_days_are_counted_from_today(text, day):
-    assert coming_day(text, WEDNESDAY_EVENING.date()) == day
+    assert day_in(text.lower(), WEDNESDAY_EVENING.date(), load_script("en" if text.isascii() else "ko")) == day

@@ -2,7 +2,7 @@ import pytest
 
 from maltu.bot.persona import load_persona
 from maltu.errors import MaltuError
-from tests.bot.replies.chatting import Chat, situation_of
+from tests.bot.replies.chatting import Chat
 
 SHOP = """question,answer
 영업시간이 어떻게 되나요?|몇 시에 문 열어요?,오전 9시에 엽니다.
@@ -38,7 +38,7 @@ def test_a_listed_question_is_answered_in_any_wording_and_register(written, text
 
 @pytest.mark.parametrize("text", ["주차하다가 벽을 긁었어", "시간이 참 빠르다", "이 가방은 얼마예요?"])
 def test_other_messages_are_answered_as_without_the_file(written, text):
-    assert situation_of(text, answers=written(SHOP)) == situation_of(text)
+    assert Chat(answers=written(SHOP)).say(text) == Chat().say(text)
 
 
 @pytest.mark.parametrize("encoding", ["cp949", "utf-8-sig", "utf-16"])

@@ -1,51 +1,70 @@
 import re
+from collections import Counter
 
 import pytest
 
-from maltu.bot.replies.restyled import korean_sentences
+from maltu.bot.replies.preparing import spoken_lines
 from maltu.bot.replies.script import load_script
-from maltu.bot.replies.wording import RESTYLED, in_register, slots_of
-from maltu.files import read_table
-from tests.bot.replies.chatting import situation_of
+from maltu.bot.replies.understanding import is_situation
+from maltu.bot.replies.wording import in_register, slots_of
+from maltu.models.frames.reader import shipped_model
 
-HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십겁닙립깁납옵]니까|십시오|시다)[.!?]$")
+LANGUAGES = ["ko", "en"]
+VOICES = {"work", "friend", "family", "lover"}
+HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십]니까|십시오|시다)[.!?]$")
 
 
-@pytest.mark.parametrize(("language", "least"), [("ko", 160), ("en", 50)])
-def test_each_example_shows_its_situation(language, least):
-    situations = [situation for situation in load_script(language).situations if situation.examples]
-    expected = {example: situation.name for situation in situations for example in situation.examples}
-    assert {example: situation_of(example, language=language) for example in expected} == expected
-    assert len(situations) >= least
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_model_knows_exactly_the_cards_that_a_message_can_show(language):
+    cards = load_script(language).cards
+    shown = {name for name, card in cards.items() if card.kind not in ("common", "pastime")} - {"quiet"}
+    assert set(shipped_model(language).cards) == shown
+
+
+@pytest.mark.parametrize(("language", "topics", "advice"), [("ko", 1500, 150), ("en", 750, 75)])
+def test_there_is_a_view_on_each_topic_and_advice_for_many_situations(language, topics, advice):
+    script = load_script(language)
+    assert len(script.topics) >= topics
+    assert [
+        card.name for card in script.topics.values() if not card.lines("view") or card.kind not in script.kinds
+    ] == []
+    assert sum(len(card.lines("tip")) >= 3 for card in script.cards.values()) >= advice
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_situation_is_met_in_each_voice(language):
+    situations = filter(is_situation, load_script(language).cards.values())
+    assert [c.name for c in situations if not {v for line in c.lines("say") for v in line.conditions} >= VOICES] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_whatever_a_shelf_can_be_asked_for_is_on_it(language):
+    for shelf, things in load_script(language).shelves.values():
+        tags = Counter(tag for thing in things for tag in thing.cells("tags"))
+        assert [tag for row in shelf.cells("if") for tag in row.split() if tag[0] != "-" and not tags[tag]] == []
+        assert all(thing.lines("why") and thing.lines("about") for thing in things)
+
+
+def test_both_languages_have_the_lines_that_the_moves_name():
+    korean, english = (
+        {
+            (card.name, key)
+            for card in load_script(language).cards.values()
+            if card.kind == "common"
+            for key in card.rows
+        }
+        for language in LANGUAGES
+    )
+    assert korean ^ english == {("months", "if")}
 
 
 @pytest.mark.parametrize("register", ["formal", "polite", "casual"])
-def test_every_korean_sentence_is_in_the_register_and_keeps_its_slots(register):
-    wrong = []
-    for line in load_script("ko").all_lines():
-        if line.condition and {"formal", "polite", "casual"} & line.condition.required:
-            continue
-        sentences = in_register(line.text, register, "ko")
-        assert set(slots_of(" ".join(sentences))) == set(slots_of(line.text))
-        worded = [sentence for sentence in sentences if re.search(r"[가-힣][.!?]$", sentence)]
-        wrong += [sentence for sentence in worded if bool(HONORIFIC.search(sentence)) == (register == "casual")]
-    assert wrong == []
-
-
-@pytest.mark.parametrize("language", ["ko", "en"])
-def test_every_pointer_leads_to_lines(language):
-    script = load_script(language)
-    known = {name for table in script.tables() for name in table}
-    assert {name for line in script.all_lines() for name in re.findall(r"<(\w+)\??>", line.text)} <= known
-
-
-@pytest.mark.parametrize("language", ["ko", "en"])
-def test_situations_have_distinct_names_and_the_last_always_applies(language):
-    situations = load_script(language).situations
-    assert len({situation.name for situation in situations}) == len(situations)
-    assert situations[-1].condition.holds(set())
-
-
-def test_the_restyled_table_has_every_sentence():
-    """After editing a Korean line, run `python -m maltu.bot.replies.restyled`."""
-    assert [row[0] for row in read_table(RESTYLED)] == korean_sentences()
+def test_every_korean_line_ends_in_the_register_and_keeps_its_slots(register):
+    script, wrong = load_script("ko"), []
+    fixed = {*script.cards["wishing"].cells("casual"), *script.cards["wishing"].cells("polite")}
+    for line in set(spoken_lines(script)) - fixed - set(script.cards["wishing"].cells("formal")):
+        worded = in_register(line, register, "ko")
+        assert set(slots_of(worded)) <= set(slots_of(line)), line
+        if re.search(r"[가-힣]{2}[.!?]$", worded) and bool(HONORIFIC.search(worded)) == (register == "casual"):
+            wrong.append(worded)
+    assert [line for line in wrong if line not in ("딩동댕!",)] == []

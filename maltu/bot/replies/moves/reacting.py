@@ -106,9 +106,7 @@ def advise(draft: Draft) -> bool:
         return False
     likely = (draft.script.cards[name] for name in frame.scores if frame.may_show(name))
     named = next((card for card in likely if is_situation(card) and card.lines("tip")), None)
-    if current and current.group != "general" and not (is_situation(frame.card) and frame.score > -SURE):
-        named = current
-    elif not is_situation(frame.card) and named and frame.scores[named.name] < -0.55:
+    if (current and current.group != "general" and not (is_situation(frame.card) and frame.score > -SURE)) or (not is_situation(frame.card) and named and frame.scores[named.name] < -0.55):
         named = current
     if not (card := named or current):
         return False
@@ -134,7 +132,11 @@ def react_to_situation(draft: Draft) -> bool:
         if stay(draft):
             return True
     card: Card | None = frame.card if is_situation(frame.card) else None
-    if card and frame.score < SURE and {card.kind, frame.tone} in ({"good", "bad"}, {"good", "worry"}, {"plain", "bad"}):
+    if (
+        card
+        and frame.score < SURE
+        and {card.kind, frame.tone} in ({"good", "bad"}, {"good", "worry"}, {"plain", "bad"})
+    ):
         card = None
     if card is None and frame.tone in NEWS and (frame.card.kind not in ("ask", "self", "skill", "thread", "chat")):
         plain_remark = frame.topic and frame.card.kind == "tell" and frame.score > SURE

@@ -49,7 +49,9 @@ def recall(draft: Draft) -> bool:
     frame, script = draft.frame, draft.script
     if not (frame.shows("recall") or script.patterns.search("recall", frame.text)):
         return False
-    asked = [kind for line in mentioned(script.cards["recalling"].lines("if"), frame.text) for kind in line.text.split()]
+    asked = [
+        kind for line in mentioned(script.cards["recalling"].lines("if"), frame.text) for kind in line.text.split()
+    ]
     known = draft.memory.facts()
     if "subject" in asked and (subject := draft.thread.topic or next((f.value for f in known if f.day), "")):
         return draft.say("recalling", "subject", again=True, x=subject)

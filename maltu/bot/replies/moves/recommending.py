@@ -75,10 +75,16 @@ def _pick(draft: Draft, offer: Offer, newest: list[str]) -> tuple[Card | None, b
 
     def fit(thing: Card) -> tuple[int, int, bool]:
         tags = set(thing.cells("tags"))
-        return len(tags & urgent), len(tags.intersection(offer.wanted)), checksum(thing.cells("why")[0]) not in draft.state.said
+        return (
+            len(tags & urgent),
+            len(tags.intersection(offer.wanted)),
+            checksum(thing.cells("why")[0]) not in draft.state.said,
+        )
 
     best = max(map(fit, fitting))
-    return draft.random.choice([thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]), best[0] > 0 or not urgent
+    return draft.random.choice([thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]), best[
+        0
+    ] > 0 or not urgent
 
 
 def _offer(draft: Draft, offer: Offer, newest: list[str], key: str) -> bool:
@@ -114,7 +120,9 @@ def follow_up_offer(draft: Draft) -> bool:
     shelf, _ = draft.script.shelves[offer.shelf]
     text = draft.observation.analysis.text.lower()
     tags = _tags_in(text, shelf, draft)
-    switches = named and named != offer.shelf and frame.is_short and (frame.corrects or not tags or frame.shows("recommend"))
+    switches = (
+        named and named != offer.shelf and frame.is_short and (frame.corrects or not tags or frame.shows("recommend"))
+    )
     if named and switches and (frame.corrects or frame.shows("recommend", "refine", "another", "other")):
         return _offer(draft, Offer(named), _tags_in(frame.text, draft.script.shelves[named][0], draft), "say")
     offer.turn, draft.spoken = draft.state.turns, "offering"

@@ -41,7 +41,9 @@ def repair(draft: Draft) -> bool:
     draft.say(frame.card, again=True)
     if frame.shows("correct"):
         # What was misread is neither pursued nor remembered.
-        draft.memory.events = [event for event in draft.memory.events if event.situation != thread.situation or not event.situation]
+        draft.memory.events = [
+            event for event in draft.memory.events if event.situation != thread.situation or not event.situation
+        ]
         leave_subject(thread)
     return True
 

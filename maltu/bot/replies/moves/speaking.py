@@ -16,7 +16,11 @@ _GREETINGS = ("greeting", "good-morning", "im-back", "long-time", "how-are-you",
 def _favourite(draft: Draft, kind: Card) -> bool:
     """One of the persona's likes, if it is of this kind; the written favourite is the default persona's."""
     names = topic_names(draft.script.language)
-    likes = (like for like in draft.persona.likes[draft.script.language] if (card := names.card(like)) and card.kind == kind.name)
+    likes = (
+        like
+        for like in draft.persona.likes[draft.script.language]
+        if (card := names.card(like)) and card.kind == kind.name
+    )
     like = next(likes, None)
     if like and like.lower() not in " ".join(kind.cells("favourite")).lower():
         return draft.say("herself", "favourite", again=True, x=like)
@@ -44,7 +48,11 @@ def _on_topic(draft: Draft, mention: Mention, question: str) -> None:
     elif question not in ("ask-favourite", "ask-wish"):
         _ = draft.frame.score > SURE and draft.say(question, "lead", x=name)
         keys = ("about", "say", "view") if question == "ask-know" else ("view", "say")
-        _ = any(draft.say(topic, key) for key in keys) or draft.say(kind, x=thing) or draft.say(kind, "view", again=True)
+        _ = (
+            any(draft.say(topic, key) for key in keys)
+            or draft.say(kind, x=thing)
+            or draft.say(kind, "view", again=True)
+        )
     askers = (kind, topic) if len(draft.parts) < 2 else (topic, kind)
     _ = any(draft.ask(card, surely=len(draft.parts) < 2, x=thing) for card in askers)
 
@@ -64,8 +72,12 @@ def answer_question(draft: Draft) -> bool:
         return False
     if not frame.is_harmless:
         return draft.say("herself", "wary", again=True)
-    question = {"and-you": "ask-favourite", "describe": "ask-know", "other": "ask-opinion"}.get(frame.card.name, frame.card.name)
-    leans = frame.card.kind == "thread" or (frame.is_short and question not in ("ask-fact", "ask-should", "ask-meaning"))
+    question = {"and-you": "ask-favourite", "describe": "ask-know", "other": "ask-opinion"}.get(
+        frame.card.name, frame.card.name
+    )
+    leans = frame.card.kind == "thread" or (
+        frame.is_short and question not in ("ask-fact", "ask-should", "ask-meaning")
+    )
     if topic := frame.topic or (_topic_at_hand(draft) if leans else None):
         _on_topic(draft, topic, question)
     elif frame.shows("and-you") and (own := draft.script.cards.get(draft.thread.spoken)) and own.kind == "self":
@@ -113,7 +125,9 @@ def speak_for_herself(draft: Draft) -> bool:
 
 def exchange_courtesies(draft: Draft) -> bool:
     frame = draft.frame
-    if frame.card.kind != "chat" or not (frame.is_harmless or frame.shows("insult", "complaint", "politics", "religion")):
+    if frame.card.kind != "chat" or not (
+        frame.is_harmless or frame.shows("insult", "complaint", "politics", "religion")
+    ):
         return False
     draft.say(frame.card, again=True)
     if not (frame.shows(*_GREETINGS) and not draft.question and follow_up_event(draft)):

@@ -19,7 +19,11 @@ def _number(parts: list[Fraction], units_from: int) -> Fraction:
     """3만 5천 or two hundred and five, from the values of its words."""
     total = section = last = Fraction(0)
     for part in parts:
-        if part >= units_from and part in (10**power for power in range(1, 13)) and (last or part != parts[0] or len(parts) > 1):
+        if (
+            part >= units_from
+            and part in (10**power for power in range(1, 13))
+            and (last or part != parts[0] or len(parts) > 1)
+        ):
             if part >= _GROUP * (10 if units_from == 10 else 1):
                 total, section = total + ((section + last) or 1) * part, Fraction(0)
             else:
@@ -35,17 +39,30 @@ def tokens_of(draft: Draft) -> list[Token]:
     text = analysis.text.lower()
     meanings = {word: line.text for line in script.cards["sums"].lines("if") for word in line.words}
     # 이, 사 and 만 are numbers only where the analyser takes them for one.
-    numerals = {at for _, tag, start, end in analysis.morphemes if tag in ("NR", "MM", "SL") for at in range(start, end)}
+    numerals = {
+        at for _, tag, start, end in analysis.morphemes if tag in ("NR", "MM", "SL") for at in range(start, end)
+    }
     words = sorted(meanings, key=len, reverse=True)
     tokens: list[Token] = []
     parts: list[Fraction] = []
     position, was_digits = 0, False
     while position <= len(text) and len(tokens) + len(parts) < _MOST_TOKENS:
         digits = script.patterns.search("digits", text[position : position + 40])
-        word = digits[0] if digits else next((w for w in words if _stands_at(w, text, position)), text[position : position + 1])
-        meaning = word.replace(",", "") if digits else meanings.get(word, "") if _stands_at(word, text, position) else ""
-        is_number = meaning[:1].isdigit() and bool(digits or position in numerals or (was_digits and int(meaning) >= 10 and text[position - 1] != " "))
-        if parts and ((digits and was_digits) or not (is_number or word == " " or (word == "and" and parts[-1] >= 100 and not was_digits))):
+        word = (
+            digits[0]
+            if digits
+            else next((w for w in words if _stands_at(w, text, position)), text[position : position + 1])
+        )
+        meaning = (
+            word.replace(",", "") if digits else meanings.get(word, "") if _stands_at(word, text, position) else ""
+        )
+        is_number = meaning[:1].isdigit() and bool(
+            digits or position in numerals or (was_digits and int(meaning) >= 10 and text[position - 1] != " ")
+        )
+        if parts and (
+            (digits and was_digits)
+            or not (is_number or word == " " or (word == "and" and parts[-1] >= 100 and not was_digits))
+        ):
             tokens.append(parts[0] if len(parts) == 1 else _number(parts, int(script.words("least_unit")[0])))
             parts = []
         if is_number:
@@ -99,7 +116,13 @@ def _solve(tokens: list[Token], last: Fraction | None) -> tuple[str, Fraction] |
         amount = sum(numbers, Fraction(0))
         if percent is not None:
             share = amount * percent / 100
-            amount = amount - share if "off" in tokens or "-" in signs else amount + share if "+" in signs or people else share
+            amount = (
+                amount - share
+                if "off" in tokens or "-" in signs
+                else amount + share
+                if "+" in signs or people
+                else share
+            )
         return ("each", amount / people) if people is not None else ("say", amount)
     if "split" in tokens and len(numbers) == 2:
         return "each", max(numbers) / min(numbers)

@@ -18,7 +18,9 @@ def tell_time(draft: Draft) -> bool:
     if day is None and script.patterns.search("birthday", frame.text):
         birthday = draft.memory.birthdays.get(frame.who.name if frame.who else "")
         day = next_occurrence(birthday, draft.today) if birthday else None
-    if day is None and (event := next((e for e in draft.memory.events if e.ahead and e.what.lower() in frame.text), None)):
+    if day is None and (
+        event := next((e for e in draft.memory.events if e.ahead and e.what.lower() in frame.text), None)
+    ):
         day = type(draft.today).fromisoformat(event.day)
     if day is None and (counts or not script.patterns.search("this day", frame.text)):
         return draft.say("calendar", "unknown", again=True)

@@ -49,7 +49,9 @@ def choose(draft: Draft) -> bool:
         draft.say(choice.card, "view")
         return True
     if frame.shows("pick") and (listed := patterns.search("options", frame.text)):
-        count = len([part for part in listed["options"].replace(",", " ").split() if part not in draft.script.words("hollow")])
+        count = len(
+            [part for part in listed["options"].replace(",", " ").split() if part not in draft.script.words("hollow")]
+        )
         ordinals = draft.script.words("ordinals")[:count]
         return count > 1 and draft.say("chance", "lots", again=True, x=draft.random.choice(ordinals))
     return frame.shows("pick") and draft.say("chance", "what", again=True)

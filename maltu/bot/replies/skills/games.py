@@ -47,7 +47,12 @@ def _chain_word(draft: Draft, game: Game, key: str, after: str = "") -> bool:
     """Her move. She leaves the user a way on where she can."""
     words = prepared().chain_words[draft.script.language]
     starts = _openings(after) if after else words
-    unused = [word for start in sorted(starts) for word in words.get(start, ())[: 40 if after else 1] if word not in game.words]
+    unused = [
+        word
+        for start in sorted(starts)
+        for word in words.get(start, ())[: 40 if after else 1]
+        if word not in game.words
+    ]
     open_ended = [word for word in unused if len(words.get(at_word_start(word[-1]), ())) > _COMMONEST]
     if not unused or len(game.words) > _LONGEST_CHAIN:
         draft.thread.game = None
@@ -67,7 +72,9 @@ def _play_chain(draft: Draft, game: Game) -> bool:
     if not played or (not follows and frame.card.kind in ("thread", "chat", "close") and frame.score > SURE):
         return False
     word = played["word"]
-    is_word = draft.script.language == "en" or [tag[:2] for _, tag, _, _ in frame.analysis.morphemes if tag[0] in "NVEJ"][-1:] == ["NN"]
+    is_word = draft.script.language == "en" or [
+        tag[:2] for _, tag, _, _ in frame.analysis.morphemes if tag[0] in "NVEJ"
+    ][-1:] == ["NN"]
     if not follows:
         fault = "wrong_start"
     elif word in game.words:
@@ -113,4 +120,6 @@ def start_game(draft: Draft) -> bool:
     if frame.shows("word-chain"):
         game = draft.thread.game = Game("word-chain")
         return _chain_word(draft, game, "start")
-    return frame.shows("play", "stop-game") and draft.say("playing", "say" if frame.shows("play") else "stopped", again=True)
+    return frame.shows("play", "stop-game") and draft.say(
+        "playing", "say" if frame.shows("play") else "stopped", again=True
+    )

@@ -4,10 +4,10 @@ from hashlib import sha256
 import pytest
 
 from maltu import MaltuError
+from maltu.cli.shipped_models import RECIPES, make_models
 from maltu.models.archive import Archive
 from maltu.training import recipe as recipes
 from maltu.training.recipe import Recipe
-from maltu.training.registry import RECIPES, make_models
 
 
 @pytest.mark.parametrize("name", RECIPES)
