@@ -11,7 +11,7 @@ from maltu.features.grams import BUCKETS, Grams
 from maltu.models.linear import LinearModel
 from maltu.training.word_vectors import word_vectors
 
-Array = Array
+Array = NDArray[Any]
 
 
 def gram_matrix(messages: Sequence[Grams]) -> sparse.csr_array:
