@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from maltu.language.english import morphemes as english
 from maltu.language.korean import morphemes as korean
-from maltu.language.korean.readings import corrected
+from maltu.language.korean.readings import START, corrected
 from maltu.language.korean.sentences import sentence_ends
 from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Language, Morpheme
@@ -78,7 +78,7 @@ def _part(analysis: Analysis, start: int, end: int) -> Analysis:
     text = analysis.text[start:end].rstrip()
     if (language := _language(text)) != "ko":
         return _analysis(text, language, english.split(text))
-    first, last = (bisect_left(analysis.morphemes, edge, key=lambda each: each.start) for edge in (start, end))
+    first, last = (bisect_left(analysis.morphemes, edge, key=START) for edge in (start, end))
     morphemes = [
         Morpheme(form, tag, opens - start, min(closes - start, len(text)))
         for form, tag, opens, closes in analysis.morphemes[first:last]

@@ -6,10 +6,10 @@ rule out look-alikes such as 필요. 반말 has no mark of its own: it is any se
 
 import re
 from bisect import bisect_left
-from operator import itemgetter
 
 from maltu.language.korean import tables
 from maltu.language.korean.hangul import coda, is_syllable
+from maltu.language.korean.readings import START
 from maltu.language.korean.sentences import LIKE_BUTTON, is_plain_noun
 from maltu.language.korean.shield import blank_out
 from maltu.language.types import Analysis, Morpheme, SpeechLevel
@@ -31,12 +31,11 @@ _INVERTED = frozenset(
     {"어", "야", "자", "니", "냐", "네", "지", "어라", "라", "ᆯ까", "을까", "ᆯ래", "을래", "ᆯ게", "을게", "나", "ᆫ가"}
 )
 _PLAIN_PRONOUNS = frozenset({"난 ", "내가", "나도", "넌 ", "네가", "니가", "너는", "너도", "너 "})
-_START = itemgetter(2)
 
 
 def _morpheme_at(morphemes: list[Morpheme], position: int) -> Morpheme:
     """The last morpheme that starts at or before a position, a stray final consonant aside."""
-    index = bisect_left(morphemes, position + 1, key=_START) - 1
+    index = bisect_left(morphemes, position + 1, key=START) - 1
     return morphemes[index - 1 if morphemes[index].tag == "Z_CODA" else index]
 
 
@@ -139,7 +138,7 @@ def level(analysis: Analysis) -> SpeechLevel:
     if first in ("formal", "polite") and (len(words) == 1 or morphemes[0].tag == "IC"):
         return first
     if is_plain_noun(text, len(text.rstrip())):
-        morphemes = morphemes[: bisect_left(morphemes, text.rfind(words[-1]), key=_START)]
+        morphemes = morphemes[: bisect_left(morphemes, text.rfind(words[-1]), key=START)]
         morphemes.append(Morpheme(words[-1], "NNG", len(text), len(text)))
     if _has_plain_ending(text, morphemes):
         return "casual"

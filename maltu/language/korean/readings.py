@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_left
 from functools import cache
-from operator import itemgetter
+from operator import attrgetter
 
 from maltu.language.korean import tables
 from maltu.language.korean.morphemes import split
 from maltu.language.types import Morpheme
 
 _LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
-_START = itemgetter(2)
+START = attrgetter("start")  # to bisect morphemes by
 
 
 @cache
@@ -26,13 +26,13 @@ def corrected(text: str, morphemes: list[Morpheme]) -> list[Morpheme]:
     """The analyser's morphemes, with the readings table applied."""
     found = morphemes.copy()
     for match in _LAST_GE.finditer(text):  # the analyser can read a final 할게 as 할 것이
-        at = bisect_left(found, match.start(), key=_START)
+        at = bisect_left(found, match.start(), key=START)
         if at and [each.form for each in found[at - 1 : at + 2]] in (["ᆯ", "것", "이"], ["을", "것", "이"]):
             found[at - 1 : at + 2] = [Morpheme("ㄹ게", "EF", found[at - 1].start, match.end())]
     for match in _misread_words().finditer(text):
         start, end = match.span()
         stem = next((stem for stem in tables.readings()[match[0]] if stem.fits(text, start)), None)
-        first, after = bisect_left(found, start, key=_START), bisect_left(found, end, key=_START)
+        first, after = bisect_left(found, start, key=START), bisect_left(found, end, key=START)
         if not stem or not after:
             continue
         joins = found[after - 1].tag == "EC" and stem.ending[-1] != "요" and stem.tag

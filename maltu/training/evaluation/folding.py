@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn import config_context
 
 from maltu.features.cues import ADDRESS, CUES, GRAMMAR, STYLE, TOPICS
 from maltu.models.relationship.evidence import LEXICAL
@@ -45,12 +44,11 @@ def paper_fold(
     """The guesses on the test rows for each wanted method and classifier. Only method 8 needs `terms`."""
     truth = sessions["relationship"].to_numpy()[~test]
     guesses = {}
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        if terms is not None:
-            features = features.join(inferred_profile(sessions, terms, ~test, seed))
-        for method, name in wanted:
-            values = features[list(METHODS[method][1])].to_numpy()
-            guesses[method, name] = predict(name, values[~test], truth, values[test], seed)
+    if terms is not None:
+        features = features.join(inferred_profile(sessions, terms, ~test, seed))
+    for method, name in wanted:
+        values = features[list(METHODS[method][1])].to_numpy()
+        guesses[method, name] = predict(name, values[~test], truth, values[test], seed)
     return guesses
 
 

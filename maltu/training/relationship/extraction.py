@@ -36,7 +36,7 @@ def written(messages: Sequence[Message]) -> list[Message]:
     return [message for message in messages if message.kind in ("text", "sticker")]
 
 
-def extract(messages: Sequence[Message], progress: Progress) -> Extracted:
+def extract(messages: Sequence[Message], progress: Progress = lambda done: None) -> Extracted:
     counts = np.empty((len(messages), len(COUNTED)), np.float16)
     offsets, grams = array("i", [0]), array("i")
     for start in range(0, len(messages), _BATCH):

@@ -113,12 +113,8 @@ def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) ->
 def _lifts(rows: Array, truth: Array, weights: Array) -> dict[str, list[float]]:
     members = np.eye(len(RELATIONSHIPS))[truth].T
     inside, outside = (part * weights @ rows / (part @ weights + 1)[:, None] for part in (members, 1 - members))
-    return {cue: _lift(inside[:, COLUMNS.index(cue)], outside[:, COLUMNS.index(cue)]) for cue in CUES}
-
-
-def _lift(inside: Array, outside: Array) -> list[float]:
-    lifts: list[float] = ((inside + _RARE) / (outside + _RARE)).round(2).tolist()
-    return lifts
+    lifts = ((inside + _RARE) / (outside + _RARE)).round(2)
+    return {cue: lifts[:, COLUMNS.index(cue)].tolist() for cue in CUES}
 
 
 def can_fit(dataset: Dataset) -> bool:

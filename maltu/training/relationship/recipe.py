@@ -1,6 +1,5 @@
 """The default bundle, from the written corpus."""
 
-from functools import partial
 from pathlib import Path
 
 from maltu.models.archive import Archive
@@ -13,7 +12,7 @@ from maltu.training.relationship.retraining import train
 
 
 def _fit(_: Path) -> Archive:
-    dataset = build_dataset(read_corpus(), partial(extract, progress=lambda done: None))
+    dataset = build_dataset(read_corpus(), extract)
     return train(dataset, None, seed=0).bundle.to_archive()
 
 

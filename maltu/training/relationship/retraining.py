@@ -1,6 +1,7 @@
 """Training a bundle from someone's own chats, the bundled corpus, or both."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from maltu.models.relationship.bundle import Bundle
@@ -46,6 +47,6 @@ def compare_with_default(trained: Trained, own: Dataset) -> Comparison | None:
     if test.sessions.empty:
         return None
     truth = test.sessions["relationship"].to_numpy()
-    models = trained.held_out, log_odds_of(Bundle.load())
+    models = trained.held_out, partial(log_odds_of, Bundle.load())
     new, default = (score(truth, session_guesses(model, test)) for model in models)
     return Comparison(test.sessions["chat"].nunique(), len(truth), new, default)

@@ -1,7 +1,6 @@
 """What a relationship model says about labelled sessions, and how often it is right."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,14 +29,10 @@ def score(truth: Array, guesses: Array) -> Score:
     return Score(float(np.mean(truth == guesses)), float(macro_f1))
 
 
-def _bundle_log_odds(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame) -> Array:
+def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame) -> Array:
     rows = evidence(dataset, spans, message_totals(bundle.lexical, dataset.grams), bundle.lexical.bias)
     first = COLUMNS.index(LEXICAL[0])
     return np.array([bundle.log_odds(row, row[first:]) for row in rows.tolist()])
-
-
-def log_odds_of(bundle: Bundle) -> LogOdds:
-    return partial(_bundle_log_odds, bundle)
 
 
 def _carried(stretches: pd.DataFrame, odds: Array, follows: str) -> Array:

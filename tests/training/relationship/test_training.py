@@ -2,6 +2,7 @@ import json
 import random
 import zipfile
 from datetime import datetime, timedelta
+from functools import partial
 
 import numpy as np
 import pytest
@@ -95,7 +96,7 @@ def test_training_sees_what_the_bot_sees():
     dataset = dataset_of([Chat("chat", messages, {"나": Label("family"), "레나": Label(None, "female")})])
     engine = Engine()
     served = [list(engine.read(1, message.text, message.time).relationship.values()) for message in messages]
-    trained = as_served(log_odds_of(Bundle.load()), dataset)[list(RELATIONSHIPS)]
+    trained = as_served(partial(log_odds_of, Bundle.load()), dataset)[list(RELATIONSHIPS)]
     assert np.allclose(served, trained, atol=0.01)
 
 
