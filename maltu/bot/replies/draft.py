@@ -15,7 +15,7 @@ from maltu.bot.replies.voices import voice_of
 from maltu.bot.replies.wording import fill, in_register, slots_of
 
 REMEMBERED_LINES = 200
-MOST_QUESTIONS_IN_A_ROW = 3
+MOST_QUESTIONS_IN_A_ROW = 2
 
 _FULL_LENGTH = {"ko": 75, "en": 170}  # characters, past which nothing optional is added
 

@@ -16,8 +16,9 @@ SURE = 0.1  # a card's score, above which the message plainly shows it
 THREAD_TURNS = 3  # for which a subject lasts without being touched
 OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what-called")
 
-_LEAST = -0.55  # below it, no card is taken
+_LEAST = -0.5  # below it, no card is taken
 _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
+_DOUBT_PER_WORD, _MOST_DOUBT = 0.04, 0.3
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400
@@ -64,21 +65,32 @@ def is_situation(card: Card | None) -> bool:
     return card is not None and card.kind in SITUATION_TONES and card.group != "general"
 
 
-def _best(guessed: Guess, script: Script, state: TalkState) -> tuple[Card, float]:
-    offer = state.thread.offer
+def _is_question(analysis: Analysis, script: Script) -> bool | None:
+    """None where the wording allows either, as Korean without a question mark often does."""
+    if "?" in analysis.text:
+        return True
+    return None if script.patterns.search("may ask", analysis.text.lower()) else False
+
+
+def _best(guessed: Guess, analysis: Analysis, script: Script, state: TalkState) -> tuple[Card, float]:
+    """The card with the best score, once the sentence's form and the thread have had their say."""
+    offer, is_question = state.thread.offer, _is_question(analysis, script)
     on_offer = offer is not None and state.turns - offer.turn <= 2
-
-    def score(name: str) -> float:
+    wrong_kinds = {True: ("tell",), False: ("ask", "self"), None: ()}[is_question]
+    scores = {}
+    for name, score in guessed.scores.items():
+        card = script.cards[name]
         expected = (on_offer and name in OFFER_MOVES) or name == state.thread.situation
-        unexpected = not on_offer and name in ("had-it", "refine", "accept")
-        return guessed.scores[name] + _EXPECTED * (expected - 2 * unexpected)
-
-    name = max(guessed.scores, key=score)
-    card = script.cards[name]
-    if score(name) > (_LEAST if card.kind in _GENERAL else _LEAST_FOR_DETAIL):
-        return card, score(name)
-    general = (name for name, score in guessed.scores.items() if script.cards[name].kind in _GENERAL and score > -0.8)
-    return script.cards[next(general, "other")], _LEAST
+        unexpected = card.kind in wrong_kinds or (not on_offer and name in ("had-it", "refine", "accept"))
+        scores[card] = score + _EXPECTED * (expected - 2 * unexpected)
+    card = max(scores, key=scores.__getitem__)
+    # The longer the message, the more else it may be about, and the likelier a chance likeness.
+    least = _LEAST_FOR_DETAIL + min(_DOUBT_PER_WORD * analysis.text.count(" "), _MOST_DOUBT)
+    if scores[card] < least:
+        card = max((other for other in scores if other.kind in _GENERAL), key=scores.__getitem__, default=card)
+        if card.kind not in _GENERAL or scores[card] < _LEAST:
+            return script.cards["ask-opinion" if is_question else "other"], _LEAST
+    return card, scores[card]
 
 
 def _weight(card: Card, score: float, analysis: Analysis) -> float:
@@ -134,7 +146,7 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
     parts = sentences(analysis)[-_MOST_SENTENCES:]
     parts = [analysis, *parts] if len(parts) > 1 else [analysis]
     guesses = [guess(part, script.language) for part in parts]
-    readings = [(*_best(guessed, script, state), part) for guessed, part in zip(guesses, parts, strict=True)]
+    readings = [(*_best(guessed, part, script, state), part) for guessed, part in zip(guesses, parts, strict=True)]
     # The whole speaks for a situation, whose signs may be spread over several sentences; otherwise a sentence does.
     first = 0 if len(parts) == 1 or is_situation(readings[0][0]) else 1
     lead = max(range(len(parts) - 1, first - 1, -1), key=lambda number: _weight(*readings[number]))
@@ -142,7 +154,7 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
 
     if card.kind != "thread" and (supplied := _with_subject(analysis, who, script, state)):
         fuller = guess(supplied, script.language)
-        other, other_score = _best(fuller, script, state)
+        other, other_score = _best(fuller, supplied, script, state)
         if is_situation(other) and other_score > max(score - _EXPECTED, -SURE):
             card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
 

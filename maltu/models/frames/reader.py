@@ -20,7 +20,7 @@ TONES = ("good", "bad", "worry")
 HEADS = (*TONES, "advice")  # the outputs after those of the cards
 
 _CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
-_LIKELIEST = 8
+_LIKELIEST = 10
 _LEAST_TONE = {"good": -0.1, "bad": -0.25, "worry": -0.25}  # cheering bad news is the worse mistake
 _TONE_LEAD = 0.3  # by which good must beat the others
 

@@ -10,6 +10,8 @@ from maltu.bot.replies.understanding import SURE, is_situation
 NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}
 
 _MOST_WORDS = 8
+_MOST_DETAILS = 2  # turns in a row that are taken to go on with a situation without any sign of it
+_LEAST_FOR_ADVICE = -0.5
 _PLAINLY_NEW = 0.6  # a score at which another situation takes over from a troubling one
 _MODES = {"did": "did", "plan": "plan", "want": "plan"}
 
@@ -26,7 +28,7 @@ def _situation(draft: Draft) -> Card | None:
 def _enter(draft: Draft, card: Card) -> None:
     thread, frame = draft.thread, draft.frame
     if thread.situation != card.name:
-        thread.words, thread.no_advice = [], False
+        thread.words, thread.no_advice, thread.details = [], False, 0
         thread.who = frame.who.name if frame.who else thread.who if _situation(draft) is None else ""
     thread.situation, thread.turn = card.name, draft.state.turns
     thread.topic = frame.topic.card.name if frame.topic else ""
@@ -66,10 +68,12 @@ def is_detail(draft: Draft) -> bool:
         if patterns.search("explaining", frame.text) and not contrary:
             return True
         return frame.score < (_PLAINLY_NEW if troubling and not contrary else SURE - 0.3 * contrary)
-    if not troubling and frame.tone in ("bad", "worry"):
-        return False
-    changes_topic = frame.topic and frame.topic.card.name != draft.thread.topic and frame.score > SURE
-    return not (changes_topic and (not troubling or frame.shows("like", "dislike", "habit")))
+    if frame.tone == current.kind or (troubling and frame.tone in ("bad", "worry")):
+        return True
+    if current.kind == "plain" or frame.tone != "plain" or draft.thread.details >= _MOST_DETAILS + troubling:
+        return current.kind == "plain" and frame.is_short and not frame.topic and draft.thread.asker == current.name
+    changes_topic = frame.topic is not None and frame.topic.card.name != draft.thread.topic
+    return not (changes_topic and frame.shows("like", "dislike", "habit", "want") and frame.score > -SURE)
 
 
 def go_on(draft: Draft) -> None:
@@ -99,16 +103,23 @@ def stay(draft: Draft) -> bool:
     return True
 
 
+def _advised(draft: Draft, current: Card | None) -> Card | None:
+    """The situation that the message names, or else the one at hand."""
+    frame = draft.frame
+    if is_situation(frame.card) and frame.score > -SURE:
+        return frame.card
+    if current and current.group != "general":
+        return current
+    likely = (draft.script.cards[name] for name, score in frame.scores.items() if score > _LEAST_FOR_ADVICE)
+    return next((card for card in likely if is_situation(card) and card.lines("tip")), current)
+
+
 def advise(draft: Draft) -> bool:
     frame, current = draft.frame, _situation(draft)
     asked = frame.shows("advice", "more-advice", "wording") or (frame.seeks_advice and frame.is_harmless)
     if not (asked or (current and frame.shows("ask-how", "ask-should", "go-on", "another", "recommend"))):
         return False
-    likely = (draft.script.cards[name] for name in frame.scores if frame.may_show(name))
-    named = next((card for card in likely if is_situation(card) and card.lines("tip")), None)
-    if (current and current.group != "general" and not (is_situation(frame.card) and frame.score > -SURE)) or (not is_situation(frame.card) and named and frame.scores[named.name] < -0.55):
-        named = current
-    if not (card := named or current):
+    if not (card := _advised(draft, current)):
         return False
     if card is not current:
         _enter(draft, card)
@@ -129,6 +140,7 @@ def react_to_situation(draft: Draft) -> bool:
     frame = draft.frame
     if is_detail(draft) and frame.card.kind != "thread" and not draft.told:
         note_words(draft)
+        draft.thread.details = 0 if frame.card.name == draft.thread.situation else draft.thread.details + 1
         if stay(draft):
             return True
     card: Card | None = frame.card if is_situation(frame.card) else None
@@ -170,14 +182,14 @@ def talk_topic(draft: Draft) -> bool:
     topic, is_new = frame.topic.card, frame.topic.card.name != draft.thread.topic
     name, kind = take_up(draft, frame.topic), draft.script.kind_of(frame.topic.card)
     thing = "" if name in kind.cells("names") else name
-    move = frame.card if frame.card.kind == "tell" else None
-    led = bool(draft.parts) or (frame.score > -SURE and draft.say(move, "lead", x=name))
+    move = frame.card if frame.card.kind == "tell" and frame.score > -SURE else None
+    led = bool(draft.parts) or draft.say(move, "lead", x=name) or draft.say("listening", "lead", x=name)
     keys = ("view", "say") if is_new and frame.shows("like", "opinion", "remark-on-bot") else ("say", "view")
     own = topic is not kind and any(draft.say(topic, key) for key in keys)
     if not own and not draft.say(kind, x=thing) and not draft.say(kind, "view") and not led:
-        draft.say("other", again=True)
-    mode = _MODES.get(frame.card.name, "")
-    if frame.shows("dislike", "never", "propose"):
+        draft.say("listening", again=True)
+    mode = _MODES.get(move.name, "") if move else ""
+    if move and frame.shows("dislike", "never", "propose"):
         draft.ask(move)
     else:
         # A reply that has nothing in the relationship's voice yet gets it from the kind's question.
@@ -189,16 +201,16 @@ def talk_topic(draft: Draft) -> bool:
 def carry_on(draft: Draft) -> bool:
     """For a message that was not understood, or that adds little: harmless whatever it meant."""
     frame = draft.frame
-    own = frame.card.kind in ("tell", "thread") and frame.is_harmless and frame.score > -0.3
-    card = frame.card if own and frame.card.lines("say") else draft.script.cards["other"]
+    is_sure = frame.card.kind in ("tell", "thread") and frame.is_harmless and frame.score > -SURE
+    card = frame.card if is_sure and frame.card.lines("say") else draft.script.cards["listening"]
     if card.kind == "thread" and is_detail(draft) and frame.shows("yes", "agree", "sigh", "ack") and stay(draft):
         return True
     if not draft.parts:
         draft.say(card, again=True)
     if not frame.is_harmless:
-        draft.ask("other")
-    elif card.kind == "tell":
-        _ = (card.name == "other" and current_topic(draft)) or draft.ask(card) or draft.ask("other")
+        draft.ask("listening", surely=True)
+    elif card.kind != "thread":
+        _ = (card.name == "listening" and current_topic(draft)) or draft.ask(card) or draft.ask("listening")
     elif frame.shows("lead", "ack", "laugh", "agree", "unsure", "amazed", "yes", "no", "go-on"):
         _ = (not frame.shows("lead") and current_topic(draft)) or lead(draft)
     return True

@@ -78,9 +78,9 @@ def acknowledge(draft: Draft) -> bool:
     kind = next((kind for kind in draft.told if kind not in ("like", "dislike")), None)
     if kind is None or (frame.asks and len(frame.statements) > 0 and not frame.shows("bot-name")):
         return False
-    if is_situation(frame.card) and frame.card.kind != "plain" and kind not in ("name", "their_name", "avoids"):
-        if frame.score > 0:
-            return False
+    is_news = is_situation(frame.card) and frame.card.kind != "plain" and frame.score > 0
+    if is_news and kind not in ("name", "their_name", "avoids"):
+        return False
     whose = frame.who.name if frame.who else ""
     birthday = spoken_date(memory.birthdays[whose], draft.script) if kind == "birthday" else ""
     value = {"age": str(memory.age), "job": memory.job, "home": memory.home, "birthday": birthday}.get(kind, "")
