@@ -12,8 +12,8 @@ from maltu.language.types import Register
 from maltu.models.archive import Archive
 
 _MORPHEMES = 40_000  # Kiwi numbers them by frequency
-_NEIGHBOURS = 12
-_LEAST_SIMILARITY = 0.45
+_NEIGHBOURS = 20
+_LEAST_SIMILARITY = 0.72
 _LEAST_VOTES = 3
 _CONCRETE = frozenset(
     {"dish", "ingredient", "dessert", "drink", "alcohol", "music", "instrument", "art", "sport", "exercise", "place"}

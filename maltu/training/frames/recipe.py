@@ -55,7 +55,7 @@ def read_examples(paths: Sequence[Path]) -> Iterator[Example]:
     for path in paths:
         for label, tone, *texts in read_table(path):
             card = label.removesuffix("?")
-            seeks_advice, by_grammar = label != card or card in _ASKING_ADVICE, path.stem in _GRAMMATICAL_FILES
+            seeks_advice, by_grammar = label != card or card in _ASKING_ADVICE, path.stem.startswith(_GRAMMATICAL_FILES)
             yield from (Example(text, card, tone, seeks_advice, by_grammar) for text in texts)
 
 

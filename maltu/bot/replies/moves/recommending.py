@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from maltu.bot.replies.cards import Card, checksum, mentioned, position_of
 from maltu.bot.replies.draft import Draft
+from maltu.bot.replies.names import topic_names
 from maltu.bot.replies.state import Offer
 from maltu.bot.replies.understanding import SURE, is_situation
 
@@ -11,6 +12,7 @@ OFFER_TURNS = 3  # for which "another" and the like mean the last offer
 
 _MOST_OFFERED = 30
 _AMONG_THE_BEST = 12  # a shelf starts with what most people like
+_PASTIMES = ("hobby", "plant", "sport", "exercise", "game", "instrument", "cooking", "art", "drink")
 _EDIBLE = ("dish", "dessert", "drink")
 
 
@@ -156,4 +158,8 @@ def recommend(draft: Draft) -> bool:
     earlier = _tags_in(" ".join([thread.who, *thread.words]), shelf, draft) if name in ("gift", "outing") else []
     offer = Offer(name, earlier, thread.offer.things if thread.offer else [])
     interests = _tags_in(" ".join(thread.words[-2:]), shelf, draft) if earlier else []
+    topics = (topic_names(draft.script.language).card(word) for word in reversed(thread.words))
+    pastime = next((card for card in topics if card and card.kind in _PASTIMES), None)
+    if name == "gift" and pastime:
+        draft.say("offering", "interest", again=True, x=pastime.name)
     return _offer(draft, offer, _tags_in(draft.observation.analysis.text.lower(), shelf, draft) or interests, "say")
