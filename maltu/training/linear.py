@@ -1,7 +1,7 @@
 """From hashed n-grams to matrices that scikit-learn fits, and from its coefficients to a `LinearModel`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
