@@ -1,10 +1,13 @@
 """The one format of written content: a heading `[name|other name]<TAB>class`, then rows of a key and its lines."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from zlib import crc32
+
+SLOT = re.compile(r"\{(\w+)\}")
 
 _NEGATORS_BEFORE = ("안 ", "못 ", "안", "not ", "n't ", "dont ", "no ")
 _NEGATORS_AFTER = ("지 않", "진 않", "지않", "지는 않")
@@ -34,6 +37,11 @@ class Line:
     conditions: frozenset[str] = frozenset()  # all must hold: a voice, or what the move names
     words: Sequence[str] = ()  # of an `on` or `if` row: what the user must have said
     answers: list["Line"] = field(default_factory=list)  # of a question: the `on` rows below it
+    code: int = field(init=False)  # what the state knows it by
+    slots: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.code, self.slots = checksum(self.text), SLOT.findall(self.text)
 
     def word_in(self, text: str) -> str:
         """The longest of its words that the text has."""

@@ -12,12 +12,15 @@ from maltu.bot.replies.script import load_script
 from maltu.bot.replies.state import keep
 from maltu.bot.replies.understanding import understand
 from maltu.bot.replies.voices import voice_of
-from maltu.bot.replies.wording import fill, in_register, slots_of
+from maltu.bot.replies.wording import fill, in_register
 
 REMEMBERED_LINES = 200
 MOST_QUESTIONS_IN_A_ROW = 2
 
 _FULL_LENGTH = {"ko": 75, "en": 170}  # characters, past which nothing optional is added
+
+Source = Card | str | None  # a card or its name
+Keys = str | tuple[str, ...]
 
 
 class Draft:
@@ -38,7 +41,7 @@ class Draft:
         self.question: tuple[str, int] | None = None  # the card and the line that this reply asks
         self.spoken = self.frame.card.name  # the card that a "why?" or an "again" would be about
         self.may_ask = not (self.thread.no_questions or observation.offer_casual)
-        self.slots = {"bot": persona.name[observation.language]}
+        self.slots = {"bot": persona.name[observation.language], "who": self.script.called(self.thread.who)}
         holding = {observation.reading.label: True, "romantic": romantic, "given": conversation.corrected_label}
         self.conditions = {condition for condition, holds in holding.items() if holds}
         self._seed = checksum(f"{state.turns}{observation.analysis.text}{observation.time}")
@@ -56,41 +59,52 @@ class Draft:
         """The same state, message and time always give the same reply."""
         return Random(self._seed)
 
-    def say(self, card: Card | str | None, key: str = "say", *when: str, again: bool = False, **slots: str) -> bool:
-        """Add the card's best line that has not been said lately, or with `again` the one said longest ago."""
-        card = self.script.cards[card] if isinstance(card, str) else card
-        line = card and self.choose(card.lines(key), *when, again=again, **slots)
-        if card and line:
-            self.add(line, card, **slots)
-        return bool(line)
+    def say(self, source: Source, keys: Keys = "say", *when: str, again: bool = False, **slots: str) -> bool:
+        """Add the best line not said lately, from the first row that has one; with `again`, any rather than none."""
+        card = self.script.cards[source] if isinstance(source, str) else source
+        if card is None:
+            return False
+        rows = [card.lines(key) for key in ((keys,) if isinstance(keys, str) else keys)]
+        for stale in (False, True)[: 1 + again]:
+            for lines in rows:
+                if line := self.choose(lines, *when, again=stale, **slots):
+                    self.add(line, card, **slots)
+                    return True
+        return False
 
-    def ask(self, card: Card | str | None, *when: str, surely: bool = False, **slots: str) -> bool:
-        """Perhaps end with one of the card's questions."""
+    def remark(self, source: Source, keys: Keys = "say", **slots: str) -> bool:
+        """Say something further, if the reply is still short."""
+        return self.has_room and self.say(source, keys, **slots)
+
+    def ask(self, *sources: Source, when: str = "", surely: bool = False, **slots: str) -> bool:
+        """Perhaps end with a question, from the first card that has one left."""
         if self.question or not self.may_ask:
             return False
         welcome = self.state.questions_in_a_row < MOST_QUESTIONS_IN_A_ROW and self.has_room
-        if surely or (welcome and self._seed // 7 % 100 < self.voice.question_rate):
-            return self.say(card, "ask", *when, **slots)
-        return False
+        if not (surely or (welcome and self._seed // 7 % 100 < self.voice.question_rate)):
+            return False
+        return any(self.say(source, "ask", when, again=False, **slots) for source in sources)
 
-    def choose(self, lines: Sequence[Line], *when: str, again: bool = False, **slots: str) -> Line | None:
+    def choose(
+        self, lines: Sequence[Line], *when: str, again: bool = False, in_order: bool = False, **slots: str
+    ) -> Line | None:
         """Of the lines that can be said, those with the most conditions and slots are best."""
         holding, known, said = self.conditions.union(when), self.slots | slots, self.state.said
-        usable = [line for line in lines if line.conditions <= holding and all(map(known.get, slots_of(line.text)))]
-        fresh = [line for line in usable if checksum(line.text) not in said]
+        usable = [line for line in lines if line.conditions <= holding and all(map(known.get, line.slots))]
+        fresh = [line for line in usable if line.code not in said]
         if not fresh:
-            return min(usable, key=lambda line: said.index(checksum(line.text))) if again and usable else None
-        ranks = [(len(line.conditions.intersection(when)), len(line.conditions), "{" in line.text) for line in fresh]
-        best = [line for line, rank in zip(fresh, ranks, strict=True) if rank == max(ranks)]
-        return best[0 if "in order" in when else self._seed % len(best)]
+            return min(usable, key=lambda line: said.index(line.code)) if again and usable else None
+        ranks = [(len(line.conditions.intersection(when)), len(line.conditions), bool(line.slots)) for line in fresh]
+        highest = max(ranks)
+        best = [line for line, rank in zip(fresh, ranks, strict=True) if rank == highest]
+        return best[0 if in_order else self._seed % len(best)]
 
     def add(self, line: Line, card: Card | None = None, **slots: str) -> None:
-        code = checksum(line.text)
-        keep(self.state.said, code, REMEMBERED_LINES)
+        keep(self.state.said, line.code, REMEMBERED_LINES)
         text = fill(in_register(line.text, self.register, self.script.language), (self.slots | slots).get)
         self.parts.append(text[0].upper() + text[1:] if line.text[0] == "{" else text)
         if card and (line.answers or text.endswith("?")):
-            self.question = card.name, code
+            self.question = card.name, line.code
 
     def addressed(self, name: str) -> str:
         """The user's name as this relationship says it."""

@@ -36,6 +36,11 @@ class Script:
     def kind_of(self, subject: Card) -> Card:
         return self.kinds.get(subject.kind, subject)
 
+    def called(self, who: str) -> str:
+        """A person or a pet as the bot speaks of them: "your sister"."""
+        card = self.people.get(who)
+        return card.cells("noun")[0] if card and card.lines("noun") else who
+
     def words(self, name: str) -> list[str]:
         return self.cards["words"].cells(name)
 

@@ -7,11 +7,11 @@ from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
 from maltu.bot.replies.cards import checksum
 from maltu.bot.replies.draft import Draft
-from maltu.bot.replies.moves import answering, leading, reacting, recalling, recommending, repairing, speaking
+from maltu.bot.replies.moves import answering, leading, recalling, recommending, repairing, situations, speaking, topics
 from maltu.bot.replies.remembering import remember
 from maltu.bot.replies.skills import arithmetic, calendar, chance, games, rewording
 from maltu.bot.replies.state import TalkState, Thread, keep
-from maltu.bot.replies.understanding import THREAD_TURNS, is_situation
+from maltu.bot.replies.understanding import THREAD_TURNS
 
 REMEMBERED_REPLIES = 40
 
@@ -31,13 +31,13 @@ _MOVES: tuple[Callable[[Draft], bool], ...] = (
     recalling.acknowledge,
     chance.choose,
     recommending.recommend,
-    reacting.advise,
+    situations.advise,
     speaking.speak_for_herself,
     speaking.answer_question,
     speaking.exchange_courtesies,
-    reacting.react_to_situation,
-    reacting.talk_topic,
-    reacting.carry_on,
+    situations.react_to_situation,
+    topics.talk_topic,
+    topics.carry_on,
 )
 
 
@@ -56,10 +56,8 @@ def listen(persona: Persona, conversation: Conversation, observation: Observatio
 
 def talk(draft: Draft) -> str:
     frame, thread = draft.frame, draft.thread
-    if frame.aside and frame.is_harmless:
-        _ = draft.say(frame.aside, "aside") or (
-            frame.asks and is_situation(frame.aside) and frame.aside.kind != "plain" and draft.say(frame.aside)
-        )
+    if frame.asks and frame.is_harmless and frame.aside:  # news that comes with a question gets a word first
+        draft.say(frame.aside)
     next(move for move in _MOVES if move(draft))
     if frame.who and not thread.closed:
         thread.who, thread.turn = frame.who.name, draft.state.turns

@@ -37,7 +37,7 @@ class Frame:
     seeks_advice: bool
     topics: list[Mention]  # the most telling first
     who: Card | None  # the person or pet that it names
-    aside: Card | None  # a greeting or a piece of news that came with it
+    aside: Card | None  # a piece of news that came with it
     statements: list[str]  # its sentences that are not questions
     corrects: bool
     is_harmless: bool  # only then is anything remembered, named or met gladly
@@ -152,10 +152,12 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
     lead = max(range(len(parts) - 1, first - 1, -1), key=lambda number: _weight(*readings[number]))
     (card, score, sentence), guessed = readings[lead], guesses[lead]
 
-    if card.kind != "thread" and (supplied := _with_subject(analysis, who, script, state)):
+    if (card.kind == "tell" or card.kind in SITUATION_TONES) and (
+        supplied := _with_subject(analysis, who, script, state)
+    ):
         fuller = guess(supplied, script.language)
         other, other_score = _best(fuller, supplied, script, state)
-        if is_situation(other) and other_score > max(score - _EXPECTED, -SURE):
+        if other.group in ("pets", "family") and other_score > max(score - _EXPECTED, -SURE):
             card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
 
     asides = (other for other, points, _ in readings if other is not card and points > SURE)
@@ -169,8 +171,10 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         guessed.seeks_advice,
         _topics(sentence, script) or (_topics(analysis, script) if sentence is not analysis else []),
         who,
-        next((other for other in asides if other.lines("aside") or is_situation(other)), None),
+        next((other for other in asides if is_situation(other) and other.kind != "plain"), None),
         [part.text for part in parts[len(parts) > 1 :] if not part.text.endswith("?")],
         corrects=bool(instead),
-        is_harmless=not (script.patterns.search("unsayable", observation.analysis.text.lower())),
+        is_harmless=not (
+            observation.verdict.uneasy or script.patterns.search("unsayable", observation.analysis.text.lower())
+        ),
     )

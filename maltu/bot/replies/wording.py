@@ -8,23 +8,21 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from maltu.bot.replies.cards import SLOT
 from maltu.bot.replies.prepared import prepared
 from maltu.files import data_file, read_table
 from maltu.language.korean.hangul import particle_after
 from maltu.language.restyling import restyle
 from maltu.language.types import Language, Register
 
-_SLOT = re.compile(r"\{(\w+)\}")
 # After a slot, a particle is written as it would follow a consonant.
 _SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}(이[가-힣]*|으로|[은을과])?")
 _STAND_INS = ("수박", "연필", "목련", "단풍")
 
 
 def restyled_line(polite: str, register: Register) -> str:
-    stand_ins = dict(
-        zip(dict.fromkeys(_SLOT.findall(polite)), (n for n in _STAND_INS if n not in polite), strict=False)
-    )
-    restyled = restyle(_SLOT.sub(lambda slot: stand_ins[slot[1]], polite), register, statements=True)
+    stand_ins = dict(zip(dict.fromkeys(SLOT.findall(polite)), (n for n in _STAND_INS if n not in polite), strict=False))
+    restyled = restyle(SLOT.sub(lambda slot: stand_ins[slot[1]], polite), register, statements=True)
     for slot, stand_in in stand_ins.items():
         restyled = restyled.replace(stand_in, f"{{{slot}}}")
     return restyled
@@ -49,10 +47,6 @@ def in_register(line: str, register: Register, language: Language) -> str:
         return prepared().restyled(polite, register) or restyled_line(polite, register)
     pattern, changes = _english_tone(register)
     return pattern.sub(lambda match: changes[match[0]], polite)
-
-
-def slots_of(line: str) -> list[str]:
-    return _SLOT.findall(line) if "{" in line else []
 
 
 def fill(line: str, value_of: Callable[[str], str | None]) -> str:

@@ -63,7 +63,8 @@ def _with_variant(example: Example, number: int, language: Language) -> list[Exa
     """The example, and the same as another person would type it."""
     text = example.text
     other = restyle(text, ("casual", "polite")[number % 2]) if language == "ko" else text.lower().replace("'", "")
-    if other == text or number % 3 == 0:
+    # Without its mark, a question about a topic would be just like the statement.
+    if (other == text or number % 3 == 0) and not (example.by_grammar and example.card.startswith("ask-")):
         other = other.rstrip("?.!") if other.endswith(("?", ".", "!")) else f"{other}."
     return [example, example._replace(text=other)] if other else [example]
 

@@ -3,10 +3,11 @@ from collections import Counter
 
 import pytest
 
+from maltu.bot.replies.cards import SLOT
 from maltu.bot.replies.preparing import spoken_lines
 from maltu.bot.replies.script import load_script
 from maltu.bot.replies.understanding import is_situation
-from maltu.bot.replies.wording import in_register, slots_of
+from maltu.bot.replies.wording import in_register
 from maltu.models.frames.reader import shipped_model
 
 LANGUAGES = ["ko", "en"]
@@ -64,7 +65,7 @@ def test_every_korean_line_ends_in_the_register_and_keeps_its_slots(register):
     fixed = {*script.cards["wishing"].cells("casual"), *script.cards["wishing"].cells("polite")}
     for line in set(spoken_lines(script)) - fixed - set(script.cards["wishing"].cells("formal")):
         worded = in_register(line, register, "ko")
-        assert set(slots_of(worded)) <= set(slots_of(line)), line
+        assert set(SLOT.findall(worded)) <= set(SLOT.findall(line)), line
         if re.search(r"[가-힣]{2}[.!?]$", worded) and bool(HONORIFIC.search(worded)) == (register == "casual"):
             wrong.append(worded)
     assert [line for line in wrong if line not in ("딩동댕!",)] == []

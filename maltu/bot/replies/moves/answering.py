@@ -1,9 +1,10 @@
 """Takes the answer to the bot's own question."""
 
-from maltu.bot.replies.cards import Line, checksum, mentioned
+from maltu.bot.replies.cards import Line, mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import current_topic
-from maltu.bot.replies.moves.reacting import go_on, is_detail, note_words, talk_topic
+from maltu.bot.replies.moves.situations import go_on, is_detail, note_words
+from maltu.bot.replies.moves.topics import talk_topic
 from maltu.bot.replies.understanding import SURE, is_situation
 from maltu.language.agreement import agrees
 
@@ -15,7 +16,7 @@ def open_question(draft: Draft) -> Line | None:
     thread, script = draft.thread, draft.script
     cards = (script.cards.get(thread.asker), script.topics.get(thread.asker), script.kinds.get(thread.asker))
     lines = (line for card in cards if card for line in card.lines("ask"))
-    return next((line for line in lines if checksum(line.text) == thread.question), None)
+    return next((line for line in lines if line.code == thread.question), None)
 
 
 def _polarity(draft: Draft, question: Line) -> str:
@@ -42,6 +43,9 @@ def take_answer(draft: Draft) -> bool:
     if draft.told and "like" not in draft.told and "dislike" not in draft.told:
         return False
     expected = mentioned((line for line in question.answers if line.words not in _POLAR), frame.text)
+    options = [line for line in question.answers if line.words not in (*_POLAR, ["*"])]
+    for option, place in zip(options, ("the former", "the latter"), strict=False):
+        expected += [option] if len(options) == 2 and draft.script.patterns.search(place, frame.text) else []
     polarity = _polarity(draft, question)
     expected += [line for line in question.answers if line.words == [polarity]]
     in_situation = bool(thread.situation) and (is_detail(draft) or (bool(expected) and frame.is_short))

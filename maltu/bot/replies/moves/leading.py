@@ -12,8 +12,8 @@ def current_topic(draft: Draft) -> bool:
     if not topic:
         return False
     kind, name = draft.script.kind_of(topic), "" if topic.kind == "kind" else topic.name
-    said = draft.has_room and (draft.say(topic) or draft.say(topic, "view") or draft.say(kind, x=name))
-    return draft.ask(topic, x=name) or draft.ask(kind, x=name) or said
+    said = draft.remark(topic, ("say", "view")) or draft.remark(kind, x=name)
+    return draft.ask(topic, kind, x=name) or said
 
 
 def favourite_topic(draft: Draft) -> bool:
@@ -23,7 +23,7 @@ def favourite_topic(draft: Draft) -> bool:
         if draft.may_ask and draft.say("memory", "favourite", x=like):
             draft.thread.topic, draft.thread.turn = topic.name if topic else "", draft.state.turns
             kind = topic and draft.script.kind_of(topic)
-            return any(draft.ask(card, surely=True, x=like) for card in (topic, kind, "like"))
+            return draft.ask(topic, kind, "like", surely=True, x=like)
     return False
 
 
@@ -33,7 +33,7 @@ def lead(draft: Draft) -> bool:
         return bool(draft.parts)
     if not draft.ask("openers", surely=True):
         kind = draft.random.choice(list(draft.script.kinds.values()))
-        draft.ask(kind, "open", surely=True)
+        draft.ask(kind, when="open", surely=True)
     draft.thread.situation = draft.thread.topic = ""
     return bool(draft.parts)
 

@@ -3,18 +3,13 @@
 from maltu.bot.replies.cards import mentioned
 from maltu.bot.replies.days import day_in, spoken_date
 from maltu.bot.replies.draft import Draft
-from maltu.bot.replies.moves.reacting import take_up
+from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.names import topic_names
 from maltu.bot.replies.state import Fact
 from maltu.bot.replies.understanding import is_situation
 
 _MOST_LISTED = 3
 _LISTS = ("likes", "dislikes", "avoids")
-
-
-def _called(draft: Draft, whose: str) -> str:
-    who = draft.script.people.get(whose)
-    return who.cells("noun")[0] if who and who.lines("noun") else whose
 
 
 def _fit(draft: Draft, fact: Fact) -> tuple[bool, bool, bool]:
@@ -39,7 +34,7 @@ def _tell(draft: Draft, fact: Fact, others: list[Fact]) -> bool:
     # Old lines are no worse here: the line that names the most must be the one said.
     lines = draft.script.cards["recalling"].lines(fact.kind)
     exact = [line for line in lines if line.conditions >= set(conditions)] or lines
-    slots = {"x": value, "who": _called(draft, fact.whose), "day": when}
+    slots = {"x": value, "who": draft.script.called(fact.whose), "day": when}
     if line := draft.choose(exact, *conditions, again=True, **slots):
         draft.add(line, None, **slots)
     return line is not None
@@ -84,13 +79,13 @@ def acknowledge(draft: Draft) -> bool:
     whose = frame.who.name if frame.who else ""
     birthday = spoken_date(memory.birthdays[whose], draft.script) if kind == "birthday" else ""
     value = {"age": str(memory.age), "job": memory.job, "home": memory.home, "birthday": birthday}.get(kind, "")
-    draft.say("noting", kind, *["theirs"] * bool(whose), again=True, x=value, who=_called(draft, whose))
+    draft.say("noting", kind, *["theirs"] * bool(whose), again=True, x=value, who=draft.script.called(whose))
     if frame.shows("bot-name"):
         return False
     if frame.topic and kind in ("job", "home", "their_name"):
         topic, name = frame.topic.card, take_up(draft, frame.topic)
-        _ = kind != "their_name" and draft.say(topic)
-        _ = draft.ask(topic) or draft.ask(draft.script.kind_of(topic), x=name)
+        draft.remark(topic if kind != "their_name" else None)
+        draft.ask(topic, draft.script.kind_of(topic), x=name)
     elif kind in ("name", "age"):
         draft.ask("openers")
     return True

@@ -3,7 +3,7 @@
 from maltu.bot.replies.cards import mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import lead
-from maltu.bot.replies.moves.reacting import stay
+from maltu.bot.replies.moves.situations import stay
 from maltu.bot.replies.state import Thread
 
 _TROUBLE = ("correct", "puzzled", "repeated")

@@ -3,108 +3,109 @@
 from maltu.bot.replies.cards import Card
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import current_topic, follow_up_event
-from maltu.bot.replies.moves.reacting import take_up
+from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.names import Mention, topic_names
 from maltu.bot.replies.understanding import SURE
 from maltu.language.restyling import restyle
 
 _MOST_LIKES_NAMED = 3
+_PREFERRING = ("ask-favourite", "ask-wish")
 _LIVED = ("ask-ever", "ask-habit", "ask-detail")
+_BEYOND_HER = ("ask-fact", "ask-how", "ask-should", "ask-meaning")
 _GREETINGS = ("greeting", "good-morning", "im-back", "long-time", "how-are-you", "calling")
+_ASKED_AS = {"and-you": "ask-favourite", "describe": "ask-know", "other": "ask-opinion"}
 
 
 def _favourite(draft: Draft, kind: Card) -> bool:
     """One of the persona's likes, if it is of this kind; the written favourite is the default persona's."""
-    names = topic_names(draft.script.language)
-    likes = (
-        like
-        for like in draft.persona.likes[draft.script.language]
-        if (card := names.card(like)) and card.kind == kind.name
-    )
-    like = next(likes, None)
+    names, likes = topic_names(draft.script.language), draft.persona.likes[draft.script.language]
+    like = next((like for like in likes if (card := names.card(like)) and card.kind == kind.name), None)
     if like and like.lower() not in " ".join(kind.cells("favourite")).lower():
         return draft.say("herself", "favourite", again=True, x=like)
     draft.spoken = kind.name
-    return draft.say(kind, "favourite", again=True)
+    return draft.say(kind, "favourite")
 
 
 def _on_topic(draft: Draft, mention: Mention, question: str) -> None:
-    topic, kind = mention.card, draft.script.kind_of(mention.card)
-    name = take_up(draft, mention)
-    thing = "" if name in kind.cells("names") else name
+    topic, kind, name = mention.card, draft.script.kind_of(mention.card), take_up(draft, mention)
     draft.spoken = topic.name
-    if question in ("ask-favourite", "ask-wish") and (topic is kind or not draft.say(topic, "view")):
-        _favourite(draft, kind)
+    if question in _PREFERRING:
+        if not ((topic is not kind and draft.say(topic, "view")) or _favourite(draft, kind)):
+            draft.say(kind, "view", again=True)
     elif question in _LIVED:
         draft.say(kind, "limit", again=True)
-        _ = draft.say(topic, "view") or draft.say(topic)
-    elif question in ("ask-fact", "ask-how", "ask-should", "ask-meaning"):
+        draft.say(topic, ("view", "say"))
+    elif question in _BEYOND_HER:
         # What is known of the topic may not be what was asked, so it never stands as the answer.
-        if not (question == "ask-fact" and draft.frame.score < 1 and topic.lines("about")):
-            draft.say(question, again=True)
-        else:
+        if question == "ask-fact" and topic is not kind:
             draft.say("herself", "partly", again=True)
-        _ = question != "ask-should" and topic is not kind and (draft.say(topic, "about") or draft.say(topic))
-    elif question not in ("ask-favourite", "ask-wish"):
-        _ = draft.frame.score > SURE and draft.say(question, "lead", x=name)
+            draft.say(topic, ("about", "say", "view"), again=True)
+        else:
+            draft.say(question, again=True)
+            draft.ask(question)
+            return
+    else:
         keys = ("about", "say", "view") if question == "ask-know" else ("view", "say")
-        _ = (
-            any(draft.say(topic, key) for key in keys)
-            or draft.say(kind, x=thing)
-            or draft.say(kind, "view", again=True)
-        )
-    askers = (kind, topic) if len(draft.parts) < 2 else (topic, kind)
-    _ = any(draft.ask(card, surely=len(draft.parts) < 2, x=thing) for card in askers)
+        if not (draft.say(topic, keys) or draft.say(kind, x=name)):
+            draft.say(kind, "view", again=True)
+    if not draft.ask(kind, topic, surely=len(draft.parts) < 2, x=name):
+        draft.remark(kind, x=name)
 
 
 def _topic_at_hand(draft: Draft) -> Mention | None:
     topic = draft.script.subject(draft.thread.topic)
-    name = topic and (topic.cells("names")[0] if topic.kind == "kind" else topic.name)
-    return Mention(topic, name, 0) if topic and name else None
+    return Mention(topic, topic.name, 0) if topic else None
 
 
 def answer_question(draft: Draft) -> bool:
     frame = draft.frame
     if frame.shows("why"):
         return _give_reason(draft)
-    asks = frame.card.kind == "ask" or frame.shows("and-you", "describe") or (frame.asks and frame.shows("other"))
-    if not asks:
+    if not (frame.card.kind == "ask" or frame.shows("and-you", "describe") or (frame.asks and frame.shows("other"))):
         return False
     if not frame.is_harmless:
         return draft.say("herself", "wary", again=True)
-    question = {"and-you": "ask-favourite", "describe": "ask-know", "other": "ask-opinion"}.get(
-        frame.card.name, frame.card.name
+    question = _ASKED_AS.get(frame.card.name, frame.card.name)
+    if question in _BEYOND_HER and frame.score < -SURE and frame.topic:
+        question = "ask-opinion"
+    # A question that names nothing is about the topic at hand, but one that names something unknown is not.
+    names_nothing = not any(
+        tag in ("NNP", "SL") or (tag == "NNG" and len(form) > 2) for form, tag, _, _ in frame.analysis.morphemes
     )
-    leans = frame.card.kind == "thread" or (
-        frame.is_short and question not in ("ask-fact", "ask-should", "ask-meaning")
-    )
+    leans = frame.card.kind == "thread" or (names_nothing and question not in _BEYOND_HER)
     if topic := frame.topic or (_topic_at_hand(draft) if leans else None):
         _on_topic(draft, topic, question)
     elif frame.shows("and-you") and (own := draft.script.cards.get(draft.thread.spoken)) and own.kind == "self":
         draft.say(own, again=True)
     else:
         draft.say(frame.card, again=True)
-        _ = draft.ask(frame.card) or current_topic(draft)
+        if not draft.ask(frame.card):
+            current_topic(draft)
     return True
+
+
+def _explain_tie(draft: Draft) -> bool:
+    return draft.say("tie", "why", *draft.conditions & {"given"}, again=True)
 
 
 def _give_reason(draft: Draft) -> bool:
     script, spoken = draft.script, draft.thread.spoken
-    if spoken == "what-are-we":
-        return draft.say("tie", "why", *draft.conditions & {"given"}, again=True)
-    card = script.cards.get(spoken) or script.kinds.get(spoken)
-    if card and draft.say(card, "why", again=True):
+    if spoken == "what-are-we" and not draft.observation.in_group:
+        return _explain_tie(draft)
+    if draft.say(script.cards.get(spoken) or script.kinds.get(spoken), "why", again=True):
         return True
-    topic = script.topics.get(spoken)
-    if topic and draft.say("herself", "reason", again=True, x=topic.name):
-        return draft.say(topic) or draft.say(topic, "about") or draft.say(topic, "view", again=True)
+    if topic := script.topics.get(spoken):
+        draft.say("herself", "reason", again=True, x=topic.name)
+        return draft.say(topic, ("say", "about", "view"), again=True)
     return draft.say("why", again=True)
 
 
 def speak_for_herself(draft: Draft) -> bool:
     frame, persona, language = draft.frame, draft.persona, draft.script.language
     if frame.shows("what-are-we"):
-        return draft.say("tie", again=True) and draft.say("tie", "why", *draft.conditions & {"given"}, again=True)
+        if draft.observation.in_group:  # a guess is never posted to a group
+            return draft.say("tie", "group", again=True)
+        return draft.say("tie", again=True) and _explain_tie(draft)
     if frame.card.kind != "self":
         return False
     if frame.shows("bot-likes") and frame.topic:
@@ -119,15 +120,16 @@ def speak_for_herself(draft: Draft) -> bool:
     else:
         draft.say(frame.card, again=True)
     known = {"bot-name": draft.memory.name, "bot-age": draft.memory.age, "bot-birthday": draft.memory.birthdays.get("")}
-    _ = known.get(frame.card.name) or draft.ask(frame.card)
+    if not known.get(frame.card.name):
+        draft.ask(frame.card)
     return True
 
 
 def exchange_courtesies(draft: Draft) -> bool:
     frame = draft.frame
-    if frame.card.kind != "chat" or not (
-        frame.is_harmless or frame.shows("insult", "complaint", "politics", "religion")
-    ):
+    if frame.card.kind != "chat":
+        return False
+    if not (frame.is_harmless or frame.shows("insult", "complaint", "politics", "religion")):
         return False
     draft.say(frame.card, again=True)
     if not (frame.shows(*_GREETINGS) and not draft.question and follow_up_event(draft)):

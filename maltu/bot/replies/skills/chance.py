@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from maltu.bot.replies.cards import checksum
 from maltu.bot.replies.draft import Draft
-from maltu.bot.replies.moves.reacting import take_up
+from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.skills.arithmetic import tokens_of
 
 _MOST_DICE = 10

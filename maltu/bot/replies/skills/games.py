@@ -34,7 +34,8 @@ def _guess_riddle(draft: Draft, game: Game) -> bool:
     if not right and game.misses < _GUESSES and not frame.shows("give-up", "unsure", "describe", "go-on"):
         draft.question = draft.thread.asker, draft.thread.question
         return draft.say("playing", "wrong", again=True)
-    _ = right and draft.say("playing", "right", again=True)
+    if right:
+        draft.say("playing", "right", again=True)
     draft.add(riddle.answers[0])
     return draft.say("playing", "more", again=True)
 
