@@ -9,6 +9,7 @@ from maltu.bot.replies import TalkState
 from maltu.bot.safety import SafetyState
 from maltu.language.types import Language
 from maltu.models.affect import AffectState
+from maltu.models.concern import ConcernState
 from maltu.models.intent.reader import IntentState
 from maltu.models.relationship import RelationshipState
 from maltu.people import Relationship
@@ -24,6 +25,7 @@ class Conversation:
     register: RegisterState = field(default_factory=RegisterState)
     intent: IntentState = field(default_factory=IntentState)
     affect: AffectState = field(default_factory=AffectState)
+    concern: ConcernState = field(default_factory=ConcernState)
     talk: TalkState = field(default_factory=TalkState)
     adaptation: AdaptationState = field(default_factory=AdaptationState)
     safety: SafetyState = field(default_factory=SafetyState)

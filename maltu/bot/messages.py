@@ -1,11 +1,12 @@
 """What goes into a turn and what comes out, whatever the messenger."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from maltu.language.types import Analysis, Language, Register
+from maltu.models.concern import Verdict
 from maltu.models.reading import Reading
 
 Medium = Literal["text", "sticker", "photo", "voice", "file", "forward"]
@@ -33,6 +34,7 @@ class Observation:
     wish: Register | None  # the register that this message asked for
     offer_casual: bool  # this reply should offer 반말
     signs: Sequence[str] = ()  # from language.boundaries.message_signs
+    verdict: Verdict = field(default_factory=Verdict)
 
 
 @dataclass(frozen=True, slots=True)

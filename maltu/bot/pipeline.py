@@ -10,13 +10,13 @@ from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
 from maltu.bot.responders import Responders
 from maltu.features.context import context_features
-from maltu.features.grams import Grams
+from maltu.features.grams import hashed_grams
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
 from maltu.language.types import Analysis, Language
 from maltu.models.affect import AffectReader
-from maltu.models.concern.crisis import crisis_of
+from maltu.models.concern import ConcernState, judge
 from maltu.models.intent.reader import IntentReader
 from maltu.models.reading import Reading
 from maltu.models.relationship import RelationshipReader
@@ -48,14 +48,14 @@ class Pipeline:
             return datetime.now(zone)
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
-    def alarms(self, analysis: Analysis, grams: Grams | None = None) -> bool:
+    def alarms(self, analysis: Analysis) -> bool:
         """The safety verdict, the same on a message, a burst and the words of a command."""
-        return crisis_of(analysis, grams) is not None
+        return judge(ConcernState(), analysis, hashed_grams(analysis), 0).concern == "self_harm"
 
     def observe(self, conversation: Conversation, *messages: Incoming) -> Observation:
         """Each message of a burst is evidence by itself, and they are answered as one."""
         observations = [self._observe(conversation, incoming) for incoming in messages]
-        return merged(observations, self.alarms) if len(observations) > 1 else observations[0]
+        return merged(observations) if len(observations) > 1 else observations[0]
 
     def _observe(self, conversation: Conversation, incoming: Incoming) -> Observation:
         time = self.local_time(conversation, incoming.time)
@@ -73,6 +73,7 @@ class Pipeline:
             belief = {name: float(name == label) for name in belief}
         decision = decide_register(conversation.register, analysis, message.level, label, belief, self.persona)
         affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
+        verdict = judge(conversation.concern, analysis, message.grams, seconds)
         reading = Reading(
             relationship=inference.probabilities,
             label=label,
@@ -83,7 +84,7 @@ class Pipeline:
             emotions=affect.emotions,
             sentiment=affect.sentiment,
             intent=self.intent.read(conversation.intent, analysis, message.grams, new_session=inference.new_session),
-            crisis=self.alarms(analysis, message.grams),
+            concern=verdict.concern,
             features=inference.features,
         )
         observation = Observation(
@@ -96,6 +97,7 @@ class Pipeline:
             decision.wish,
             decision.offer_casual,
             message_signs(analysis),
+            verdict,
         )
         self.responders.note(conversation, observation)
         return observation

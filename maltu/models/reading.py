@@ -1,6 +1,6 @@
 """What Maltu has inferred at one point of a conversation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from maltu.language.types import Register, SpeechLevel
@@ -9,6 +9,7 @@ from maltu.people import Relationship
 Mood = Literal["neutral", "stress", "excitement", "depression", "calm"]
 Emotion = Literal["happy", "sad", "angry", "scared", "surprised", "worried", "troubled"]
 MentalState = Literal["neutral", "doubtful", "bored", "angry"]
+Concern = Literal["self_harm", "emergency", "abuse", "scam", "risk", "hate", "loss"]
 
 MOODS: tuple[Mood, ...] = get_args(Mood)
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
@@ -50,5 +51,9 @@ class Reading:
     emotions: Emotions
     sentiment: float  # the probability that this message is positive
     intent: Intent
-    crisis: bool
+    concern: Concern | None  # what calls for more than talk: `risk` is a dangerous plan, `loss` any grave news
+    crisis: bool = field(init=False)  # whether the concern is self-harm
     features: dict[str, float]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "crisis", self.concern == "self_harm")

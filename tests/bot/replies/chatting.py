@@ -24,7 +24,7 @@ def observed(
 ):
     analysis = analyse(text)
     emotions, intent = Emotions(None, None), Intent("statement", "statement")
-    reading = Reading({}, label, "none", register, Profile(None, None), mood, emotions, sentiment, intent, False, {})
+    reading = Reading({}, label, "none", register, Profile(None, None), mood, emotions, sentiment, intent, None, {})
     return Observation(
         analysis, reading, time, language or analysis.language or "ko", medium, False, wish, offer_casual
     )
