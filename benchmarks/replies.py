@@ -1,6 +1,6 @@
-"""Play real conversations through the bot and print a sample of turns, to be judged by reading.
+"""Play real conversations through the bot and print a sample of turns, each after the two before it, to be judged.
 
-    python benchmarks/replies.py DATA [--half held-out|development] [--turns N] [--draw N]
+    python -m benchmarks.replies DATA [--half held-out|development] [--turns N] [--seed N]
 
 DATA holds hulic/dev.jsonl, with a line {"group", "text"} for each message; docs/replies.md names its source.
 Conversations at even positions are for development, and those at odd positions are held out.
@@ -25,24 +25,22 @@ def turns(data: Path, half: str) -> Iterator[str]:
     chats = [[row["text"] for row in group] for _, group in groupby(rows, lambda row: row["group"])]
     engine = Engine()
     for chat, texts in enumerate(chats[FIRST_POSITION[half] :: 2]):
+        exchanges = []
         for text in texts:
-            yield f"{text}\t{engine.respond(chat, text, EVENING).reply.text}"
+            exchanges.append(f"user: {text}\nbot: {engine.respond(chat, text, EVENING).reply.text}")
+            yield "\n".join(exchanges[-3:])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--half", choices=FIRST_POSITION, default="held-out")
-    parser.add_argument("--turns", type=int, default=200)
-    parser.add_argument("--draw", type=int, default=1, help="which sample to print; no two share a turn")
+    parser.add_argument("--turns", type=int, default=150)
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    left, chance = list(turns(options.data, options.half)), random.Random(0)
-    for _ in range(options.draw):
-        drawn = chance.sample(range(len(left)), options.turns)
-        sample = [left[position] for position in drawn]
-        left = [turn for position, turn in enumerate(left) if position not in drawn]
+    sample = random.Random(options.seed).sample(list(turns(options.data, options.half)), options.turns)
     for number, turn in enumerate(sample, 1):
-        print(f"{number}\t{turn}")
+        print(f"# {number}\n{turn}\n")
 
 
 if __name__ == "__main__":

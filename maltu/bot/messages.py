@@ -35,6 +35,7 @@ class Observation:
     offer_casual: bool  # this reply should offer 반말
     signs: Sequence[str] = ()  # from language.boundaries.message_signs
     verdict: Verdict = field(default_factory=Verdict)
+    in_group: bool = False
 
 
 @dataclass(frozen=True, slots=True)

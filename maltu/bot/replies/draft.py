@@ -67,14 +67,14 @@ class Draft:
         rows = [card.lines(key) for key in ((keys,) if isinstance(keys, str) else keys)]
         for stale in (False, True)[: 1 + again]:
             for lines in rows:
-                if line := self.choose(lines, *when, again=stale, **slots):
+                if line := self.choose(lines, *when, again=stale, in_order=False, **slots):
                     self.add(line, card, **slots)
                     return True
         return False
 
     def remark(self, source: Source, keys: Keys = "say", **slots: str) -> bool:
         """Say something further, if the reply is still short."""
-        return self.has_room and self.say(source, keys, **slots)
+        return self.has_room and self.say(source, keys, again=False, **slots)
 
     def ask(self, *sources: Source, when: str = "", surely: bool = False, **slots: str) -> bool:
         """Perhaps end with a question, from the first card that has one left."""

@@ -35,7 +35,7 @@ def _tell(draft: Draft, fact: Fact, others: list[Fact]) -> bool:
     lines = draft.script.cards["recalling"].lines(fact.kind)
     exact = [line for line in lines if line.conditions >= set(conditions)] or lines
     slots = {"x": value, "who": draft.script.called(fact.whose), "day": when}
-    if line := draft.choose(exact, *conditions, again=True, **slots):
+    if line := draft.choose(exact, *conditions, again=True, in_order=False, **slots):
         draft.add(line, None, **slots)
     return line is not None
 
