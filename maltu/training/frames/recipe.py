@@ -7,10 +7,9 @@ the card, and the name `-` stories that teach only their tone.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.svm import LinearSVC
@@ -24,7 +23,7 @@ from maltu.models.archive import Archive
 from maltu.models.frames.reader import TONES, Meanings, SparseTable, content_buckets, weights_path
 from maltu.models.intent.acts import shape_grams
 from maltu.training import word_vectors
-from maltu.training.linear import Vocabulary, gram_matrix
+from maltu.training.linear import Array, Vocabulary, gram_matrix
 from maltu.training.recipe import Recipe, files
 
 NO_CARD = "-"
@@ -35,8 +34,10 @@ _GRAMMATICAL_FILES = ("general", "thread")
 _BY_GRAMMAR, _BY_MEANING = (1.0, 0.2, 0.15), (1.0, 0.07, 0.5)
 _PENALTY = 0.3
 _EMPHASIS, _HEAD_EMPHASIS = 6.0, 1.5  # of a card's few examples against all the others
+_NEAREST, _SAMPLED = 3000, 2500  # other cards' examples that each card is fitted against
+_STORY_WEIGHT = 2.0
 _RARE = 5  # uses
-_LEAST, _LEAST_OF_SHAPE = 0.3, 0.01  # smaller weights move no score: an n-gram's is divided by a length of about 50
+_LEAST, _LEAST_OF_SHAPE = 0.5, 0.01  # smaller weights move no score: an n-gram's is divided by a length of about 50
 
 
 class Example(NamedTuple):
@@ -60,27 +61,42 @@ def read_examples(paths: Sequence[Path]) -> Iterator[Example]:
 
 
 def _with_variant(example: Example, number: int, language: Language) -> list[Example]:
-    """The example, and the same as another person would type it."""
+    """The example and, for half of them or so, the same as another person would type it."""
     text = example.text
-    other = restyle(text, ("casual", "polite")[number % 2]) if language == "ko" else text.lower().replace("'", "")
+    if number % 2 and example.card != NO_CARD and not example.by_grammar:
+        return [example]
+    other = restyle(text, ("casual", "polite")[number // 2 % 2]) if language == "ko" else text.lower().replace("'", "")
     # Without its mark, a question about a topic would be just like the statement.
     if (other == text or number % 3 == 0) and not (example.by_grammar and example.card.startswith("ask-")):
         other = other.rstrip("?.!") if other.endswith(("?", ".", "!")) else f"{other}."
     return [example, example._replace(text=other)] if other else [example]
 
 
-def _separated(features: sparse.csr_array, wanted: NDArray[np.bool_], emphasis: float) -> NDArray[np.float32]:
+def _contrasting_rows(features: sparse.csr_array, wanted: NDArray[np.bool_], usable: NDArray[np.bool_]) -> Array:
+    """A card's examples, those most like them, and a sample of the rest, which would hardly move the boundary."""
+    likeness = np.where(usable, features @ (features[wanted].mean(axis=0) - _mean_row(features)), -np.inf)
+    sampled = np.flatnonzero(usable)[:: max(1, int(usable.sum()) // _SAMPLED)]
+    return np.unique(np.concatenate([np.flatnonzero(wanted), likeness.argsort()[-_NEAREST:], sampled]))
+
+
+def _mean_row(features: sparse.csr_array) -> Array:
+    return np.asarray(features[:: max(1, features.shape[0] // _SAMPLED)].mean(axis=0))
+
+
+def _separated(
+    features: sparse.csr_array, wanted: NDArray[np.bool_], emphasis: float, weights: Array | None = None
+) -> NDArray[np.float32]:
     machine = LinearSVC(C=_PENALTY, class_weight={True: emphasis, False: 1}, dual=True, tol=0.03, random_state=0)
-    machine.fit(features, wanted)
+    machine.fit(features, wanted, weights)
     return np.append(machine.coef_[0], machine.intercept_).astype(np.float32)
 
 
-def _pruned(buckets: NDArray[Any], squares: NDArray[Any], weights: NDArray[Any], least: float) -> SparseTable:
+def _pruned(buckets: Array, squares: Array, weights: Array, least: float) -> SparseTable:
     kept = sparse.csr_array(np.where(np.abs(weights) < least, 0, weights))
     return SparseTable(buckets, squares, kept.indptr, kept.indices.astype(np.uint16), kept.data)
 
 
-def _meaning_arrays(analyses: Sequence[Analysis], language: Language) -> dict[str, NDArray[Any]]:
+def _meaning_arrays(analyses: Sequence[Analysis], language: Language) -> dict[str, Array]:
     arrays = Archive.load(word_vectors.WEIGHTS).arrays
     buckets, first = np.unique(arrays[f"{language}.buckets"], return_index=True)
     uses = Counter(bucket for analysis in analyses for bucket in content_buckets(analysis))
@@ -107,11 +123,15 @@ def fit(written: Sequence[Example], language: Language) -> Archive:
     cards, carded = sorted(set(labels.tolist()) - {NO_CARD}), labels != NO_CARD
     grammatical = {example.card for example in examples if example.by_grammar}
     scales = [_BY_GRAMMAR if card in grammatical else _BY_MEANING for card in cards]
-    with_card = {scale: features[carded] for scale, features in scaled.items()}
-    tasks = [(with_card[scale], labels[carded] == card, _EMPHASIS) for card, scale in zip(cards, scales, strict=True)]
-    tasks += [(scaled[_BY_MEANING], tones == tone, _HEAD_EMPHASIS) for tone in TONES]
-    tasks += [(scaled[_BY_GRAMMAR], np.array([example.seeks_advice for example in examples]), _HEAD_EMPHASIS)]
-    fitted = np.array(Parallel(n_jobs=-1, prefer="threads")(delayed(_separated)(*task) for task in tasks))
+    outputs = []
+    for card, scale in zip(cards, scales, strict=True):
+        rows = _contrasting_rows(scaled[scale], labels == card, carded)
+        outputs.append(_separated(scaled[scale][rows], labels[rows] == card, _EMPHASIS))
+    # A story is about nothing but its tone, so it counts for more there than a card's example does.
+    weights = np.where(carded, 1.0, _STORY_WEIGHT)
+    outputs += [_separated(scaled[_BY_MEANING], tones == tone, _HEAD_EMPHASIS, weights) for tone in TONES]
+    seeking = np.array([example.seeks_advice for example in examples])
+    fitted = np.array([*outputs, _separated(scaled[_BY_GRAMMAR], seeking, _HEAD_EMPHASIS)])
 
     factors = np.array([*scales, *[_BY_MEANING] * len(TONES), _BY_GRAMMAR], np.float32).T[:, :, None]
     *blocks, bias = np.split(fitted, np.cumsum([part.shape[1] for part in parts]), axis=1)
