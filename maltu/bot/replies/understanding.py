@@ -18,7 +18,7 @@ OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what
 
 _LEAST = -0.5  # below it, no card is taken
 _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
-_DOUBT_PER_WORD, _MOST_DOUBT = 0.04, 0.3
+_DOUBT_PER_WORD, _MOST_DOUBT = 0.045, 0.45
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400

@@ -55,8 +55,9 @@ def take_answer(draft: Draft) -> bool:
     new_topic = frame.topic is not None and frame.topic.card.name != thread.topic and not in_situation
     if not expected:
         closed = any(line.words in _POLAR for line in question.answers)
+        explains = in_situation and draft.script.patterns.search("explaining", frame.text)
         evades = frame.card.kind == "thread" and frame.score > SURE and not frame.shows("unsure", "introduce", "refine")
-        if new_topic or evades or (closed and not frame.shows("unsure")) or not (frame.is_short or in_situation):
+        if new_topic or evades or (closed and not frame.shows("unsure")) or not (frame.is_short or explains):
             return False
         if in_situation and frame.tone == "bad":
             return False

@@ -6,13 +6,14 @@ from maltu.bot.replies.cards import Card, checksum, mentioned, position_of
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.names import topic_names
 from maltu.bot.replies.state import Offer
-from maltu.bot.replies.understanding import SURE, is_situation
+from maltu.bot.replies.understanding import OFFER_MOVES, SURE, is_situation
 
 OFFER_TURNS = 3  # for which "another" and the like mean the last offer
 
 _MOST_OFFERED = 30
 _AMONG_THE_BEST = 12  # a shelf starts with what most people like
 _PASTIMES = ("hobby", "plant", "sport", "exercise", "game", "instrument", "cooking", "art", "drink")
+_CURIOUS = ("ask-know", "ask-fact", "ask-detail", "ask-opinion", "never")
 _EDIBLE = ("dish", "dessert", "drink")
 
 
@@ -118,31 +119,43 @@ def follow_up_offer(draft: Draft) -> bool:
         return draft.say("offering", "called", again=True, x=name)
     if draft.state.turns - offer.turn > OFFER_TURNS or draft.thread.spoken != "offering":
         return False
-    named = _shelf_named(draft, frame.text)
-    shelf, _ = draft.script.shelves[offer.shelf]
-    text = draft.observation.analysis.text.lower()
-    tags = _tags_in(text, shelf, draft)
-    switches = (
-        named and named != offer.shelf and frame.is_short and (frame.corrects or not tags or frame.shows("recommend"))
-    )
-    if named and switches and (frame.corrects or frame.shows("recommend", "refine", "another", "other")):
-        return _offer(draft, Offer(named), _tags_in(frame.text, draft.script.shelves[named][0], draft), "say")
-    offer.turn, draft.spoken = draft.state.turns, "offering"
+    if not (frame.is_short or frame.corrects or frame.shows(*OFFER_MOVES, "recommend") or "avoids" in draft.told):
+        return False
+    answered = _discuss(draft, thing, name) or _offer_again(draft, offer)
+    if answered and draft.thread.offer:
+        draft.thread.offer.turn, draft.spoken = draft.state.turns, "offering"
+    return answered
+
+
+def _discuss(draft: Draft, thing: Card, name: str) -> bool:
+    frame = draft.frame
     if frame.shows("why"):
-        return draft.say("offering", "reason", again=True, x=name) and draft.say(thing, "about", again=True)
-    if frame.shows("describe", "go-on", "ask-know", "ask-fact", "ask-detail", "ask-opinion", "never"):
-        return draft.say("offering", "described", again=True, x=name) and draft.say(thing, "about", again=True)
-    if frame.shows("accept", "yes", "agree") and not tags:
-        return draft.say("accept", again=True)
-    other_news = is_situation(frame.card) and frame.score > SURE + 0.3
-    if frame.shows("had-it") or (frame.is_short and draft.script.patterns.search("had it", frame.text)):
+        draft.say("offering", "reason", again=True, x=name)
+    elif frame.shows("describe", "go-on") or (frame.shows(*_CURIOUS)):
+        if frame.topic and frame.topic.card.kind != "kind" and frame.topic.name not in name:
+            return False
+        draft.say("offering", "described", again=True, x=name)
+    else:
+        return frame.shows("accept", "yes", "agree") and draft.say("accept", again=True)
+    return draft.say(thing, "about", again=True)
+
+
+def _offer_again(draft: Draft, offer: Offer) -> bool:
+    frame, shelves = draft.frame, draft.script.shelves
+    tags = _tags_in(draft.observation.analysis.text.lower(), shelves[offer.shelf][0], draft)
+    named = _shelf_named(draft, frame.text) or offer.shelf
+    is_own_noun = any(noun in frame.text for noun in shelves[named][0].cells("noun"))
+    if named != offer.shelf and (frame.corrects or frame.shows("recommend") or (is_own_noun and not frame.asks)):
+        return _offer(draft, Offer(named), _tags_in(frame.text, shelves[named][0], draft), "say")
+    if frame.shows("had-it") or draft.script.patterns.search("had it", frame.text):
         return _offer(draft, offer, [], "had")
-    if (tags or "avoids" in draft.told) and not other_news and frame.card.kind not in ("self", "skill"):
+    is_other_talk = frame.card.kind in ("self", "skill", "close") or (
+        is_situation(frame.card) and frame.score > 4 * SURE
+    )
+    if (tags or "avoids" in draft.told) and not is_other_talk:
         return _offer(draft, offer, tags, "refined")
-    if frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure") or frame.corrects:
-        return _offer(draft, offer, [], "another")
-    offer.turn -= 1
-    return False
+    refuses = frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure") or frame.corrects
+    return refuses and _offer(draft, offer, [], "another")
 
 
 def recommend(draft: Draft) -> bool:

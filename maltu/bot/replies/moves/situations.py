@@ -77,7 +77,8 @@ def is_detail(draft: Draft) -> bool:
     if frame.tone != "plain" and not (troubling and explains):
         return not _are_contrary(current.kind, frame.tone) or frame.is_short
     changes_topic = frame.topic is not None and frame.topic.card.name != thread.topic
-    moves_on = changes_topic and frame.shows("like", "dislike", "habit", "want") and frame.score > -SURE
+    tells_taste = frame.shows("like", "dislike", "habit", "want") and frame.score > -SURE
+    moves_on = changes_topic and not explains and (tells_taste or not frame.is_short)
     return not moves_on and thread.details < _MOST_DETAILS + troubling
 
 

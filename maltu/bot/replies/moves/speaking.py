@@ -66,8 +66,6 @@ def answer_question(draft: Draft) -> bool:
     if not frame.is_harmless:
         return draft.say("herself", "wary", again=True)
     question = _ASKED_AS.get(frame.card.name, frame.card.name)
-    if question in _BEYOND_HER and frame.score < -SURE and frame.topic:
-        question = "ask-opinion"
     # A question that names nothing is about the topic at hand, but one that names something unknown is not.
     names_nothing = not any(
         tag in ("NNP", "SL") or (tag == "NNG" and len(form) > 2) for form, tag, _, _ in frame.analysis.morphemes
