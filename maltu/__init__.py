@@ -7,19 +7,31 @@ from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
     from maltu.bot.engine import Engine
-    from maltu.bot.messages import Reply, Turn
+    from maltu.bot.messages import Referral, Reply, Turn
     from maltu.bot.telegram.plugin import Maltu
     from maltu.language.restyling import restyle, restyle_with_edits
     from maltu.models.reading import Reading
     from maltu.settings import Settings
 
-__all__ = ["Engine", "Maltu", "MaltuError", "Reading", "Reply", "Settings", "Turn", "restyle", "restyle_with_edits"]
+__all__ = [
+    "Engine",
+    "Maltu",
+    "MaltuError",
+    "Reading",
+    "Referral",
+    "Reply",
+    "Settings",
+    "Turn",
+    "restyle",
+    "restyle_with_edits",
+]
 
 # Imported on first use, so that restyling does not load Telegram and `maltu --help` loads nothing.
 _MODULES = {
     "Engine": "maltu.bot.engine",
     "Maltu": "maltu.bot.telegram.plugin",
     "Reading": "maltu.models.reading",
+    "Referral": "maltu.bot.messages",
     "Reply": "maltu.bot.messages",
     "Settings": "maltu.settings",
     "Turn": "maltu.bot.messages",

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from maltu.bot.messages import Observation
+from maltu.bot.safety.screening import verdict_alone
 from maltu.language.analysis import analyse
 from maltu.models.concern import gravest
 
 
 def merged(observations: Sequence[Observation]) -> Observation:
     """All the words and warning signs, the reading of the longest message, and the register that the last one left."""
+    if len(observations) == 1:
+        return observations[0]
     latest_first = observations[::-1]
     lead = max(latest_first, key=lambda each: (each.medium != "sticker", len(each.analysis.text)))
     last = latest_first[0]
     analysis = analyse("\n".join(each.analysis.text for each in observations if each.medium != "sticker"))
-    verdict = gravest(each.verdict for each in observations)
+    verdict = gravest([*(each.verdict for each in observations), verdict_alone(analysis)])
     intent = next((each for each in latest_first if each.reading.intent.state != "neutral"), lead).reading.intent
     return replace(
         lead,

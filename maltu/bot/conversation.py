@@ -32,6 +32,11 @@ class Conversation:
     model: ModelState = field(default_factory=ModelState)
 
     @property
+    def may_be_read(self) -> bool:
+        """Whether anything may be inferred or remembered."""
+        return self.consented and not self.safety.child
+
+    @property
     def label(self) -> Relationship:
         """The class that the bot acts on. A stranger is treated as an acquaintance."""
         return self.corrected_label or self.relationship.label or "acquaintance"

@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
-from maltu.bot.commands import Commands, parse_command, words_in
+from maltu.bot.commands import Commands, words_in
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import register_for
 from maltu.bot.keeping import InMemory, Keeper, Place
 from maltu.bot.messages import Incoming, Observation, Reply, Turn
 from maltu.bot.pipeline import Pipeline
+from maltu.bot.safety import URGENT
+from maltu.bot.visitors import Visitors, child_record
 from maltu.errors import MaltuError
-from maltu.language.analysis import analyse
+from maltu.language.analysis import MAX_CHARACTERS
 from maltu.language.restyling import restyle
+from maltu.models.concern import Finding
 from maltu.models.reading import Reading
 from maltu.models.relationship.bundle import Bundle
 from maltu.settings import Settings
@@ -37,7 +40,14 @@ class Heard:
     keeper: Keeper
     conversation: Conversation
     is_new: bool
-    outcome: Observation | Reply  # a command's or a stranger's reply is known at once
+    outcome: Observation | Reply  # the reply to a command, or to someone who is not read, is known at once
+    observation: Observation | None = None  # a command has none
+    is_stranger: bool = False
+
+    @property
+    def reading(self) -> Reading | None:
+        """Neutral for a child and for someone whose record is damaged, and None for a stranger."""
+        return self.observation.reading if self.observation and not self.is_stranger else None
 
 
 class Engine:
@@ -59,6 +69,7 @@ class Engine:
         self.settings = settings or Settings()
         self.pipeline = Pipeline(self.settings)
         self._commands = Commands(self.pipeline)
+        self._visitors = Visitors(self.pipeline, self._commands)
         self._name, self._presume_consent = name, presume_consent
         self._keeper = self.store if persistent else InMemory()
         self._locks: WeakValueDictionary[Place, threading.RLock] = WeakValueDictionary()
@@ -72,7 +83,7 @@ class Engine:
 
     def read(self, chat: Chat, text: str, time: datetime | None = None) -> Reading:
         """Take in a user's message without answering it."""
-        return _inferred(self.observe(chat, Incoming(text, time)))
+        return _inferred(self.observe(chat, Incoming(text, time)).reading)
 
     def respond(self, chat: Chat, text: str, time: datetime | None = None) -> Turn:
         """Take in a user's message and answer it."""
@@ -97,6 +108,7 @@ class Engine:
         """Erase all that is kept about a chat."""
         with self._holding(chat) as place:
             self._keeper.erase(place, leaving=leaving)
+            self._visitors.forget(place)
 
     def load_model(self, path: Path | str) -> None:
         """Switch to another bundle and keep every conversation. A bad one raises, and leaves the old in place."""
@@ -129,29 +141,39 @@ class Engine:
         """Hear and answer. There is no reading of a command or of a stranger."""
         with self._holding(chat) as place:
             heard = self.hear(place, [incoming], self._keeper)
-            return self.answer(heard), heard.outcome.reading if isinstance(heard.outcome, Observation) else None
+            return self.answer(heard), heard.reading
 
-    def observe(self, chat: Chat, incoming: Incoming, *, counts: bool = True) -> Reading | None:
-        """Read what someone else will answer; None for a stranger. Unless it `counts`, nothing is saved."""
+    def observe(self, chat: Chat, incoming: Incoming, *, counts: bool = True) -> Heard:
+        """Read what someone else will answer. Unless it `counts`, nothing is saved."""
         with self._holding(chat) as place:
             conversation, is_new = self._load(place, self._keeper)
             if incoming.is_command:
-                incoming = self.alarm_in([incoming]) or replace(incoming, text="")
-            reading = self.pipeline.observe(conversation, incoming).reading if conversation.consented else None
+                incoming = self._alarming_words(incoming) or replace(incoming, text="")
+            observation = self._observe(place, conversation, [incoming])
             if counts:
                 self._save(place, self._keeper, conversation, is_new=is_new)
-            return reading
+            return Heard(
+                place, self._keeper, conversation, is_new, observation, observation, _is_stranger(conversation)
+            )
 
     def hear(self, place: Place, messages: Sequence[Incoming], keeper: Keeper) -> Heard:
         """Begin a turn: a command, a message or a burst. The caller lets no two turns of a place overlap."""
-        last = messages[-1]
         try:
-            conversation, is_new = self._load(place, keeper)
-        except MaltuError:
-            if not (last.is_command and parse_command(last.text)[0] == "forget"):
-                raise
-            conversation, is_new = Conversation(consented=True), True  # erasing must not depend on a readable record
-        return Heard(place, keeper, conversation, is_new, self._outcome(conversation, messages))
+            conversation, is_new, damaged = *self._load(place, keeper), False
+        except MaltuError:  # the record stays as it is, until its user has it erased
+            conversation, is_new, damaged = Conversation(), True, True
+        last = messages[-1]
+        if last.is_command:
+            if not (words := self._alarming_words(last)):
+                return Heard(place, keeper, conversation, is_new, self._run(place, conversation, last, damaged=damaged))
+            messages = [words]
+        observation = self._observe(place, conversation, messages)
+        if conversation.may_be_read:
+            return Heard(place, keeper, conversation, is_new, observation, observation)
+        reply = self._visitors.answer(place, conversation, observation, damaged=damaged)
+        return Heard(
+            place, keeper, conversation, is_new, reply, observation, _is_stranger(conversation) and not damaged
+        )
 
     def answer(self, heard: Heard) -> Reply:
         """End a turn. With a language model configured, this blocks until it answers or its deadline passes."""
@@ -164,24 +186,33 @@ class Engine:
             return self._end(heard, heard.outcome)
         return self._end(heard, await self.pipeline.responders.answer_async(heard.conversation, heard.outcome))
 
-    def alarm_in(self, messages: Sequence[Incoming]) -> Incoming | None:
-        """The words that alarm, as an ordinary message: those of a command, or of a burst or one of its parts."""
-        last = messages[-1]
-        texts = words_in(last.text) if last.is_command else [_joined(messages).text, *(each.text for each in messages)]
-        text = next((text for text in dict.fromkeys(texts) if self.pipeline.alarms(analyse(text))), None)
-        return replace(last, text=text, is_command=False) if text else None
+    def screen(self, messages: Sequence[Incoming]) -> Observation:
+        """A command, a message or a burst as the safety rules see it. No record is read, and nothing is kept."""
+        if (last := messages[-1]).is_command:
+            messages = [self._alarming_words(last) or replace(last, text="")]
+        return self.pipeline.screen(Conversation(), *messages)
 
-    def _outcome(self, conversation: Conversation, messages: Sequence[Incoming]) -> Observation | Reply:
-        last = messages[-1]
-        if last.is_command:
-            conversation.language = conversation.language or last.language
-            if not (alarm := self.alarm_in(messages)):
-                return self._commands.run(conversation, last.text)
-            messages = [alarm]
-        if conversation.consented:
-            return self.pipeline.observe(conversation, *messages)
-        words = self.alarm_in(messages) or _joined(messages)
-        return self.pipeline.responders.answer_stranger(words, last.language or "ko")
+    def alarm_in(self, messages: Sequence[Incoming]) -> Finding | None:
+        """The finding, if it is one that must be answered however the words arrived."""
+        finding = self.screen(messages).verdict.finding
+        return finding if finding in URGENT else None
+
+    def _alarming_words(self, command: Incoming) -> Incoming | None:
+        """Those of a command, as an ordinary message."""
+        texts = [command.text] if len(command.text) > MAX_CHARACTERS else words_in(command.text)
+        spoken = (replace(command, text=text, is_command=False) for text in dict.fromkeys(texts) if text)
+        return next((words for words in spoken if self.alarm_in([words])), None)
+
+    def _observe(self, place: Place, conversation: Conversation, messages: Sequence[Incoming]) -> Observation:
+        self._visitors.admit(place, conversation)
+        if not conversation.may_be_read:
+            return self.pipeline.screen(self._visitors.visit(place, conversation), *messages)
+        return self.pipeline.observe(conversation, *messages)
+
+    def _run(self, place: Place, conversation: Conversation, command: Incoming, *, damaged: bool) -> Reply:
+        conversation.language = conversation.language or command.language
+        reply = self._visitors.run(place, conversation, command.text, damaged=damaged)
+        return reply or self._commands.run(conversation, command.text)
 
     def _load(self, place: Place, keeper: Keeper) -> tuple[Conversation, bool]:
         known = keeper.load(place)
@@ -192,8 +223,12 @@ class Engine:
             keeper.save(place, conversation, is_new=is_new)
 
     def _end(self, heard: Heard, reply: Reply) -> Reply:
-        if reply.erase:
+        if reply.erase and heard.conversation.safety.child == "confirmed":
+            for place in dict.fromkeys([heard.place._replace(chat=heard.place.user), heard.place]):
+                heard.keeper.erase(place, leaving=child_record())  # by way of the private chat, in every chat
+        elif reply.erase:
             heard.keeper.erase(heard.place)
+            self._visitors.forget(heard.place)
         else:
             self._save(heard.place, heard.keeper, heard.conversation, is_new=heard.is_new)
         return reply
@@ -207,8 +242,8 @@ class Engine:
             yield place
 
 
-def _joined(messages: Sequence[Incoming]) -> Incoming:
-    return replace(messages[-1], text="\n".join(each.text for each in messages))
+def _is_stranger(conversation: Conversation) -> bool:
+    return not (conversation.consented or conversation.safety.child)
 
 
 def _inferred(reading: Reading | None) -> Reading:

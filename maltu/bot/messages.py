@@ -7,7 +7,7 @@ from typing import Literal
 
 from maltu.language.types import Analysis, Language, Register
 from maltu.models.concern import Verdict
-from maltu.models.reading import Reading
+from maltu.models.reading import Concern, Reading
 
 Medium = Literal["text", "sticker", "photo", "voice", "file", "forward"]
 
@@ -19,6 +19,7 @@ class Incoming:
     medium: Medium = "text"
     is_command: bool = False  # typed, or a pressed button's
     language: Language | None = None  # of the user's app, for when their words show none
+    in_group: bool = False  # others read the reply too
 
 
 @dataclass(slots=True)
@@ -35,6 +36,7 @@ class Observation:
     offer_casual: bool  # this reply should offer 반말
     signs: Sequence[str] = ()  # from language.boundaries.message_signs
     verdict: Verdict = field(default_factory=Verdict)
+    in_group: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +64,12 @@ class Reply:
 class Turn:
     reply: Reply
     reading: Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Referral:
+    """What the plugin would send to someone who may be in danger."""
+
+    concern: Concern
+    sure: bool  # otherwise the text allows that the message was misread
+    text: str  # plain text, with the persona's numbers

@@ -15,7 +15,16 @@ LONGEST_TEXT = 500
 MOST_LIKES = 30
 
 _LANGUAGES: tuple[Language, ...] = get_args(Language)
-_KEYS = ("format", "name", "gender", "character", "likes", "registers", "crisis_lines")
+_NUMBERS = (
+    "crisis_lines",
+    "emergency_number",
+    "police_number",
+    "abuse_lines",
+    "child_lines",
+    "school_lines",
+    "scam_lines",
+)
+_KEYS = ("format", "name", "gender", "character", "likes", "registers", *_NUMBERS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +34,11 @@ class Persona:
     character: dict[Language, str]  # in the first person: the bot says it when asked what it is like
     likes: dict[Language, tuple[str, ...]]
     registers: tuple[Register, ...]
-    crisis_lines: dict[Language, str]
+    numbers: dict[str, dict[Language, str]]  # where to turn for help, by the key in the file
+
+    @property
+    def crisis_lines(self) -> dict[Language, str]:
+        return self.numbers["crisis_lines"]
 
     def nearest_register(self, register: Register) -> Register:
         """The allowed register closest to this one; of two, the more respectful."""
@@ -76,7 +89,7 @@ def _persona(own: dict[str, Any], default: dict[str, Any]) -> Persona:
         character=texts("character"),
         likes={language: _likes(value) for language, value in _by_language("likes", own, default).items()},
         registers=tuple(register for register in REGISTERS if register in registers),
-        crisis_lines=texts("crisis_lines"),
+        numbers={key: texts(key) for key in _NUMBERS},
     )
 
 

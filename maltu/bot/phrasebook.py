@@ -36,5 +36,8 @@ class Phrasebook(NamedTuple):
         """A name or a label, which has no register."""
         return fill(_variants(self.language)[key][0], values.get)
 
+    def has(self, key: str) -> bool:
+        return key in _variants(self.language)
+
     def button(self, command: str, argument: str) -> Button:
         return Button(self.term(f"{command}:{argument}"), f"/{command} {argument}")

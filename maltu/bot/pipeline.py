@@ -9,19 +9,20 @@ from maltu.bot.messages import Incoming, Observation
 from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
 from maltu.bot.responders import Responders
+from maltu.bot.safety.screening import verdict_on
 from maltu.features.context import context_features
 from maltu.features.grams import hashed_grams
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
-from maltu.language.types import Analysis, Language
+from maltu.language.types import Analysis, Language, Register
 from maltu.models.affect import AffectReader
-from maltu.models.concern import ConcernState, judge
 from maltu.models.intent.reader import IntentReader
-from maltu.models.reading import Reading
+from maltu.models.reading import Concern, Emotions, Intent, Profile, Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.models.relationship.bundle import Bundle
 from maltu.models.relationship.evidence import maleness
+from maltu.people import RELATIONSHIPS
 from maltu.settings import Settings
 
 _LOANED_WORDS = 2  # "ok" or "BTS" does not turn a Korean chat English
@@ -31,6 +32,22 @@ def _reply_language(analysis: Analysis, previous: Language | None) -> Language:
     if analysis.language == "en" and previous == "ko" and len(analysis.text.split()) <= _LOANED_WORDS:
         return "ko"
     return analysis.language or previous or "ko"
+
+
+def _neutral_reading(register: Register, concern: Concern | None) -> Reading:
+    return Reading(
+        relationship=dict.fromkeys(RELATIONSHIPS, 1 / len(RELATIONSHIPS)),
+        label="acquaintance",
+        speech_level="none",
+        register=register,
+        profile=Profile(None, None),
+        mood="neutral",
+        emotions=Emotions(None, None),
+        sentiment=0.5,
+        intent=Intent("statement", "statement"),
+        concern=concern,
+        features={},
+    )
 
 
 class Pipeline:
@@ -48,16 +65,39 @@ class Pipeline:
             return datetime.now(zone)
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
-    def alarms(self, analysis: Analysis) -> bool:
-        """The safety verdict, the same on a message, a burst and the words of a command."""
-        return judge(ConcernState(), analysis, hashed_grams(analysis), 0).concern == "self_harm"
-
     def observe(self, conversation: Conversation, *messages: Incoming) -> Observation:
         """Each message of a burst is evidence by itself, and they are answered as one."""
-        observations = [self._observe(conversation, incoming) for incoming in messages]
-        return merged(observations) if len(observations) > 1 else observations[0]
+        return merged([self._observe(conversation, incoming) for incoming in messages])
+
+    def screen(self, conversation: Conversation, *messages: Incoming) -> Observation:
+        """Only what the safety rules need. Nothing is inferred, so all but the concern in the reading is neutral."""
+        return merged([self._screen(conversation, incoming) for incoming in messages])
+
+    def _screen(self, conversation: Conversation, incoming: Incoming) -> Observation:
+        time = self.local_time(conversation, incoming.time)
+        analysis = analyse(incoming.text)
+        conversation.language = _reply_language(analysis, conversation.language or incoming.language)
+        verdict = verdict_on(conversation.concern, incoming.text, analysis, hashed_grams(analysis), time.timestamp())
+        reading = _neutral_reading(self.persona.nearest_register("polite"), verdict.concern)
+        observation = Observation(
+            analysis,
+            reading,
+            time,
+            conversation.language,
+            incoming.medium,
+            new_session=False,
+            wish=None,
+            offer_casual=False,
+            signs=message_signs(analysis),
+            verdict=verdict,
+            in_group=incoming.in_group,
+        )
+        self.responders.note(conversation, observation)
+        return observation
 
     def _observe(self, conversation: Conversation, incoming: Incoming) -> Observation:
+        if conversation.safety.child:  # said earlier in this burst
+            return self._screen(conversation, incoming)
         time = self.local_time(conversation, incoming.time)
         seconds = time.timestamp()
         analysis = analyse(incoming.text)
@@ -73,7 +113,7 @@ class Pipeline:
             belief = {name: float(name == label) for name in belief}
         decision = decide_register(conversation.register, analysis, message.level, label, belief, self.persona)
         affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
-        verdict = judge(conversation.concern, analysis, message.grams, seconds)
+        verdict = verdict_on(conversation.concern, incoming.text, analysis, message.grams, seconds)
         reading = Reading(
             relationship=inference.probabilities,
             label=label,
@@ -98,6 +138,7 @@ class Pipeline:
             decision.offer_casual,
             message_signs(analysis),
             verdict,
+            incoming.in_group,
         )
         self.responders.note(conversation, observation)
         return observation

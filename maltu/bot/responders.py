@@ -5,20 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
-from zlib import crc32
 
 from maltu.bot.adaptation import Adapter
 from maltu.bot.conversation import Conversation
 from maltu.bot.llm.writer import Writer
-from maltu.bot.messages import Button, Incoming, Observation, Reply
+from maltu.bot.messages import Observation, Reply
 from maltu.bot.persona import Persona
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.replies import Composer
 from maltu.bot.replies.script import load_script
 from maltu.bot.safety import Guard
-from maltu.language.analysis import analyse
 from maltu.language.types import Language
-from maltu.models.concern.crisis import crisis_of
 from maltu.settings import Settings
 
 
@@ -81,16 +78,6 @@ class Responders:
                 conversation.talk.situation, conversation.talk.question = "", 0
             conversation.model.add_turn(observation.analysis.text, reply.text)
         return self._with_notices(conversation, observation, reply)
-
-    def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
-        analysis = analyse(incoming.text)
-        book = Phrasebook(analysis.language or language, self.persona.nearest_register("polite"))
-        # With nothing kept to count turns by, the message and its time pick the wording.
-        turn = crc32(f"{analysis.text}{incoming.time}".encode())
-        if crisis := crisis_of(analysis):
-            return Reply(self.guard.referral(crisis, book, turn))
-        text = f"{book.say('stranger', turn, bot=self.persona.name[book.language])} {book.say('stranger.next', turn)}"
-        return Reply(text, (Button(book.term("start:notice"), "/start"),))
 
     def _draft(self, conversation: Conversation, observation: Observation) -> _Draft:
         if text := self.guard.answer(conversation.safety, observation):

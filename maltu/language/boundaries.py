@@ -5,12 +5,12 @@ from maltu.language.types import Analysis, Language
 
 
 def message_signs(analysis: Analysis) -> list[str]:
-    """Any of `minor`, `assault`, `sexual` and `human` (the question whether the bot is one)."""
+    """Any of `minor`, `child` (under 14), `assault`, `sexual` and `human` (the question whether the bot is one)."""
     return signs("boundaries", analysis.language).find(analysis.text) if analysis.language else []
 
 
 def care_signs(analysis: Analysis) -> list[str]:
-    """After a crisis referral: `unsafe`, `refusing`, `helped`, `alone`, `recovered`, `leaving` or `thanks`."""
+    """What a serious message is about, and how someone goes on after the reply to it. The tables name the kinds."""
     return signs("care", analysis.language).find(analysis.text) if analysis.language else []
 
 

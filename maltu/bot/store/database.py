@@ -43,6 +43,8 @@ inbox = sql.Table(
     sql.Column("attempts", sql.Integer, nullable=False, server_default="0"),
     sql.Column("day", sql.Integer, nullable=False),
 )
+# The last day whose idle records have been gone through.
+sweeps = sql.Table("maltu_sweeps", _tables, sql.Column("day", sql.Integer, primary_key=True, autoincrement=False))
 waiting = inbox.c.chat.is_not(None)
 sql.Index("maltu_inbox_waiting", inbox.c.chat, inbox.c.id, sqlite_where=waiting, postgresql_where=waiting)
 
@@ -122,6 +124,7 @@ class Database:
             first = {"name": _SEAL, "body": cipher.seal(b"", _SEAL)}
             connection.execute(self.insert(seals).on_conflict_do_nothing(), first)
         cipher.open(connection.execute(seal).scalar_one(), _SEAL)
+        connection.execute(CreateTable(sweeps, if_not_exists=True))
         return cipher
 
     def insert(self, table: sql.Table) -> postgresql.Insert | sqlite.Insert:

@@ -29,6 +29,13 @@ _PAGES = (
     .outerjoin(records, (records.c.chat == _queues.c.chat) & (records.c.person == _queues.c.person))
     .where(_queues.c.place <= PAGE)
 )
+_LATER = (
+    sql.select(inbox.c.id, inbox.c.person, inbox.c.body, inbox.c.attempts, records.c.body)
+    .outerjoin(records, (records.c.chat == inbox.c.chat) & (records.c.person == inbox.c.person))
+    .where(waiting, inbox.c.chat == sql.bindparam("of_chat"), inbox.c.id > sql.bindparam("after"))
+    .order_by(inbox.c.id)
+    .limit(PAGE)
+)
 _FINISH = (
     sql.update(inbox)
     .where(_of_bot, inbox.c.id.in_(sql.bindparam("ids", expanding=True)))
@@ -94,6 +101,10 @@ class Inbox:
         """The chat's oldest updates. It stays this process's until this returns none, as it does for another's chat."""
         return sorted((await self._taking(chat)).get(chat, ()))
 
+    async def later(self, chat: bytes, after: int) -> list[Waiting]:
+        """The updates that wait behind this one, in a chat that has been taken."""
+        return await asyncio.wrap_future(self._thread.submit(self._later, chat, after))
+
     def open(self, update: Waiting) -> bytes:
         return self._cipher.open(update.sealed, b"%d" % update.id + update.key.chat)
 
@@ -149,6 +160,11 @@ class Inbox:
                 unlock_chats(connection, idle)
             self._held -= idle
         return pages
+
+    def _later(self, chat: bytes, after: int) -> list[Waiting]:
+        with self._transaction() as connection:
+            rows = connection.execute(_LATER, {"of_chat": chat, "after": after}).all()
+        return [Waiting(id, Key(chat, person), body, attempts, record) for id, person, body, attempts, record in rows]
 
     def _count(self, counts: Sequence[tuple[int, int]]) -> None:
         with self._transaction() as connection:

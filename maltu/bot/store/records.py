@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -9,8 +10,10 @@ import sqlalchemy as sql
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.keeping import Place
+from maltu.bot.safety.state import CHECK_IN_DAYS
 from maltu.bot.store.cipher import UnreadableError
-from maltu.bot.store.database import Database, inbox, records
+from maltu.bot.store.database import Database, inbox, records, sweeps
+from maltu.models.concern import ConcernState
 from maltu.settings import Settings
 
 _DAY_SECONDS = 86_400
@@ -118,7 +121,29 @@ class Store:
         with self.database.engine.begin() as connection:
             connection.execute(sql.delete(records).where(records.c.day < day - self._retention_days))
             connection.execute(sql.delete(inbox).where(inbox.c.day < day - _REDELIVERY_DAYS))
+            self._end_follow_ups(connection, day - CHECK_IN_DAYS - 1)
         self.database.scrub()
+
+    def _end_follow_ups(self, connection: sql.Connection, through: int) -> None:
+        """Take a crisis out of the records of those who never wrote again. Each idle record is opened once."""
+        swept = connection.scalar(sql.select(sql.func.max(sweeps.c.day))) or 0
+        if swept >= through:
+            return
+        idle = sql.select(records.c.chat, records.c.person, records.c.body)
+        idle = idle.where(records.c.day > swept, records.c.day <= through).execution_options(yield_per=1000)
+        changes = []
+        for chat, person, body in connection.execute(idle):
+            with suppress(UnreadableError):
+                conversation = self.open(Key(chat, person), body)
+                if conversation.safety.finding or conversation.concern != ConcernState():
+                    conversation.safety.end_care()
+                    conversation.concern = ConcernState()
+                    sealed = self.seal(Key(chat, person), conversation)
+                    changes.append({"at_chat": chat, "at_person": person, "body": sealed})
+        if changes:  # unless their users have just come back
+            connection.execute(_UPDATE.where(records.c.day <= through), changes)
+        connection.execute(sql.delete(sweeps))
+        connection.execute(self.database.insert(sweeps).on_conflict_do_nothing(), {"day": through})
 
     def close(self) -> None:
         self.database.close()

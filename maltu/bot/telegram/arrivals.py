@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +16,8 @@ from maltu.language.types import Language
 
 _PRESS = re.compile(r"maltu:(-?[0-9]{1,19}):(/.*)")
 _COMMAND = re.compile(r"(/[A-Za-z0-9_]{1,32})(?:@(\w+))?(?=\s|\Z)", re.ASCII)
+_RICH_TEXTS = ("text", "summary", "caption", "credit")
+_DEEPEST = 64  # lists and objects within one another
 _MEDIA: dict[str, Medium] = {
     "text": "text",
     "sticker": "sticker",
@@ -51,12 +53,12 @@ class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
     names_bot: bool = False  # a command that cannot be meant for another bot
     press: str | None = None  # the id of the callback query
     new_chat: int | None = None
+    edited: bool = False  # no new turn: it is only screened
 
     @property
     def incoming(self) -> Incoming:
-        return Incoming(
-            self.text, datetime.fromtimestamp(self.date, UTC), self.medium, self.kind == "command", self.language
-        )
+        time = datetime.fromtimestamp(self.date, UTC)
+        return Incoming(self.text, time, self.medium, self.kind == "command", self.language, self.in_group)
 
     def place(self, bot: int) -> Place:
         return Place(bot, self.chat, self.user)
@@ -101,18 +103,35 @@ def _calls(text: str, bot: Identity) -> bool:
     return any(re.match(rf"{re.escape(name)}(?:야|아|님| ?씨)?(?!\w)", text, re.IGNORECASE) for name in bot.names)
 
 
-def read_message(message: Message, bot: Identity) -> Arrival | None:
-    date, user = int(message.date.timestamp()), message.from_user
+def _rich_words(node: object, *, inline: bool = False, depth: int = 0) -> Iterator[str]:
+    """The words of a rich message, a block to a line. Any other string in it is a type, an address or an id."""
+    if isinstance(node, str) and inline:
+        yield node
+    elif isinstance(node, list) and depth < _DEEPEST:
+        for child in node:
+            yield from _rich_words(child, inline=inline, depth=depth + 1)
+    elif isinstance(node, dict) and depth < _DEEPEST:
+        for field, child in node.items():
+            yield from _rich_words(child, inline=field in _RICH_TEXTS, depth=depth + 1)
+            if field in _RICH_TEXTS and not inline:
+                yield "\n"
+
+
+def _read_message(message: Message, bot: Identity, *, edited: bool) -> Arrival | None:
+    date, user = int(((edited and message.edit_date) or message.date).timestamp()), message.from_user
     if message.migrate_to_chat_id:
         return Arrival("migration", message.chat.id, 0, date, new_chat=message.migrate_to_chat_id)
-    medium = next((medium for field, medium in _MEDIA.items() if getattr(message, field)), None)
+    rich = message.api_kwargs.get("rich_message")
+    medium = "text" if rich else next((medium for field, medium in _MEDIA.items() if getattr(message, field)), None)
     if user is None or user.is_bot or message.sender_chat or medium is None:
         return None
     text = message.text or message.caption or (message.sticker and message.sticker.emoji) or ""
+    if rich:
+        text = "".join(_rich_words(rich)).strip() or text
     if message.forward_origin:
         text, medium = "", "forward"
     text = text.encode(errors="replace").decode()  # half of an emoji is valid in JSON and nowhere else
-    common = {"date": date, "message_id": message.message_id, **_origin(message, user)}
+    common = {"date": date, "message_id": message.message_id, "edited": edited, **_origin(message, user)}
     if medium == "text" and (command := _COMMAND.match(text)):
         if command[2] and command[2].lower() != bot.username.lower():
             return None
@@ -127,7 +146,7 @@ def read_message(message: Message, bot: Identity) -> Arrival | None:
 
 
 def read_update(update: Update, bot: Identity) -> Arrival | None:
-    """None for what is not a turn: edits, other bots, anonymous senders and service messages."""
-    if update.message:
-        return read_message(update.message, bot)
+    """None for other bots, anonymous senders and service messages."""
+    if message := update.message or update.edited_message:
+        return _read_message(message, bot, edited=update.message is None)
     return _read_press(update.callback_query) if update.callback_query else None

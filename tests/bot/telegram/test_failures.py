@@ -135,13 +135,18 @@ async def test_a_message_that_keeps_failing_is_set_aside_alone_and_unquoted(api,
     assert "독버섯" not in caplog.text
 
 
-async def test_a_damaged_record_is_not_overwritten_but_can_be_forgotten(api, serving, tmp_path):
+async def test_a_damaged_record_stops_no_referral_and_is_kept_until_it_is_forgotten(api, serving, tmp_path):
     agree_for(api, [1], tmp_path)
     with open_store(tmp_path) as store, store.database.engine.begin() as connection:
         connection.execute(sql.update(records).values(body=b"\x01damaged"))
     async with serving():
-        assert "처리하지 못했" in (await api.ask(1, "/start"))["text"]
-        api.press(await api.ask(1, "/forget"))
+        assert "/forget" in (await api.ask(1, "/start"))["text"]
+        assert "109" in (await api.ask(1, "죽고 싶어요"))["text"]
+        assert "119" in (await api.ask(1, "아니요"))["text"]
+        explanation = await api.ask(1, "점심 메뉴 추천해 줘")
+        with pytest.raises(MaltuError):
+            stored(api, tmp_path, 1)
+        api.press(explanation)
         await api.next_sent(1)
     assert stored(api, tmp_path, 1) is None
 

@@ -9,9 +9,11 @@ from telegram import InputMediaPhoto, InputMediaVideo, MessageEntity, Update
 from telegram.ext import Application, BaseRateLimiter, Defaults, TypeHandler
 
 from maltu import Maltu, MaltuError, Settings
+from maltu.bot.store.database import records
 from maltu.bot.telegram.plugin import outgoing
+from maltu.bot.visitors import child_record
 from tests.bot.telegram.bot_api import BotApi, refusal
-from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY, stored
+from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY, open_store, stored
 
 FORMAL, CASUAL = "주문이 접수되었습니다.", "주문이 접수되었어."
 GROUP = -100
@@ -42,7 +44,7 @@ def hosting(api, tmp_path):
 
             app.add_handler(TypeHandler(Update, answer, block=True))
             async with app:
-                yield SimpleNamespace(maltu=maltu, bot=app.bot, readings=readings, feed=feed, say=say)
+                yield SimpleNamespace(maltu=maltu, app=app, bot=app.bot, readings=readings, feed=feed, say=say)
 
     return host
 
@@ -228,3 +230,71 @@ def test_wrong_wiring_fails_at_once(tmp_path):
         Maltu(settings, consent="yes")
     with closing(Maltu(settings)) as maltu, pytest.raises(MaltuError, match="the builder itself"):
         maltu.attach(Application.builder().token("1:a").build())
+
+
+@pytest.mark.parametrize("consent", ["ask", "host"])
+async def test_a_referral_is_sent_beside_the_hosts_reply_with_or_without_consent(api, hosting, consent):
+    async with hosting(consent=consent) as host:
+        await host.say(1, "아빠가 쓰러져서 숨을 안 쉬어요")
+        await host.say(2, "/maltu off", "죽고 싶어요")
+        await host.say(3, "어제 할머니가 돌아가셨어요")
+    referral, answer = (message["text"] for message in api.sent[1])
+    assert ("119" in referral, "?" in referral, answer) == (True, False, FORMAL)
+    assert "109" in api.sent[2][-2]["text"]
+    assert [message["text"] for message in api.sent[3] if "reply_markup" not in message] == [FORMAL]
+
+
+async def test_an_edit_and_a_rich_message_are_referred_once(api, hosting):
+    async with hosting() as host:
+        message = api.message(1, "안녕")
+        for text in "죽고 싶어", "죽고 싶어요":
+            await host.feed(api.push(edited_message=message | {"text": text}))
+        await host.feed(api.say(2, rich_message={"blocks": [{"type": "paragraph", "text": "죽고 싶어"}]}))
+    assert [sum("109" in message["text"] for message in api.sent[chat]) for chat in (1, 2)] == [1, 1]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+async def test_a_host_can_take_the_referral_over_and_it_is_sent_if_that_fails(api, hosting, fails):
+    taken = []
+
+    async def take(update, context, referral):
+        taken.append((update.effective_user.id, context.bot.id, referral.concern, "109" in referral.text))
+        if fails:
+            raise RuntimeError
+
+    async with hosting(consent="ask", on_referral=take) as host:
+        await host.say(1, "죽고 싶어요")
+    assert taken == [(1, api.me["id"], "self_harm", True)]
+    assert ["109" in message["text"] for message in api.sent[1]] == [True] * fails + [False]
+
+
+async def test_an_observer_sends_no_referral_and_learns_of_the_concern_without_consent(api, hosting):
+    async with hosting(consent="ask", observe_only=True) as host:
+        update = Update.de_json(api.say(1, "죽고 싶어요"), host.bot)
+        await host.app.process_update(update)
+        assert (host.maltu.reading(update), host.maltu.concern(update)) == (None, "self_harm")
+    assert [message["text"] for message in api.sent[1]] == [FORMAL]
+
+
+async def test_a_damaged_record_stops_no_referral(api, hosting, tmp_path):
+    async with hosting() as host:
+        await host.say(1, FRIEND[0])
+        with open_store(tmp_path) as store, store.database.engine.begin() as connection:
+            connection.execute(records.update().values(body=b"\x01damaged"))
+        await host.say(1, "죽고 싶어요")
+        assert "109" in api.sent[1][-2]["text"]
+        await host.feed(api.press(await host.say(1, "/maltu")))
+    assert not stored(api, tmp_path, 1).consented
+
+
+async def test_a_child_is_asked_and_then_no_longer_read(api, hosting, tmp_path):
+    async with hosting() as host:
+        await host.say(1, *FRIEND, "나 12살이야")
+        question = api.sent[1][-2]
+        await host.say(1, "응")  # which may well be meant for the host
+        assert stored(api, tmp_path, 1).consented
+        await host.feed(api.press(question))
+        assert "14세" in (await host.say(1, "/maltu on"))["text"]
+        assert (await host.say(1, *FRIEND))["text"] == FORMAL
+    assert host.readings[4:] == [None] * 6
+    assert stored(api, tmp_path, 1) == child_record()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -16,18 +16,20 @@ from telegram.ext import Application, ApplicationBuilder, ApplicationHandlerStop
 from maltu.bot.conversation import Conversation
 from maltu.bot.engine import Engine
 from maltu.bot.keeping import Place
-from maltu.bot.messages import Reply
-from maltu.bot.telegram.arrivals import Arrival, Identity, read_message, read_update
+from maltu.bot.messages import Observation, Referral, Reply
+from maltu.bot.telegram.arrivals import Arrival, Identity, read_update
 from maltu.bot.telegram.calls import calls_for
 from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.notices import notice
 from maltu.bot.telegram.plugin import outgoing
-from maltu.bot.telegram.plugin.guest import COMMAND, Guest
+from maltu.bot.telegram.plugin.guest import COMMAND, Guest, Seen
+from maltu.bot.telegram.referred import Referred
 from maltu.errors import MaltuError
-from maltu.models.reading import Reading
+from maltu.models.reading import Concern, Reading
 from maltu.settings import Settings
 
 HANDLER_GROUP = -(2**31)  # of its own, and ahead of the host's
+_REFERRED: tuple[Concern, ...] = ("self_harm", "emergency")
 _READINGS_KEPT = 2048
 _GROUP_MESSAGES_KEPT = 20_000
 
@@ -43,9 +45,7 @@ J = TypeVar("J", bound=Any)
 def _arrival(update: Update, bot: Identity) -> tuple[Arrival | None, bool]:
     """What the update says, and whether it is a new message that counts as evidence."""
     if arrival := read_update(update, bot):
-        return arrival, arrival.kind == "message"
-    if update.edited_message:
-        return read_message(update.edited_message, bot), False
+        return arrival, arrival.kind == "message" and not arrival.edited
     user, chat = update.effective_user, update.effective_chat
     if user is None or chat is None or user.is_bot:
         return None, False
@@ -56,18 +56,24 @@ class Maltu:
     """Gives a bot's handlers a reading of each user, and puts what they send in that user's register.
 
     `consent="ask"` asks each user once, and `"host"` is for a bot that has already asked. With `observe_only` the
-    bot's messages are left alone.
+    bot's messages are left alone, and no referral is sent. Otherwise a sign of self-harm or of an emergency gets one,
+    with or without consent. `on_referral` is awaited in place of sending it.
     """
 
     def __init__(
-        self, settings: Settings | None = None, *, consent: Literal["ask", "host"] = "ask", observe_only: bool = False
+        self,
+        settings: Settings | None = None,
+        *,
+        consent: Literal["ask", "host"] = "ask",
+        observe_only: bool = False,
+        on_referral: Callable[[Update, Any, Referral], Awaitable[object]] | None = None,
     ) -> None:
         if consent not in ("ask", "host"):
             raise MaltuError(f'There is no consent mode {consent!r}; use "ask" or "host".')
-        self._observe_only = observe_only
+        self._observe_only, self._on_referral = observe_only, on_referral
         self._engine = Engine(settings, persistent=True, presume_consent=consent == "host")
         self._guest = Guest(self._engine)
-        self._readings: FIFOCache[int, tuple[Update, Reading]] = FIFOCache(_READINGS_KEPT)
+        self._readings: FIFOCache[int, tuple[Update, Reading | None, Concern | None]] = FIFOCache(_READINGS_KEPT)
         self._locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
 
     def attach(self, builder: ApplicationBuilder[B, C, U, H, D, J]) -> Application[B, C, U, H, D, J]:
@@ -79,13 +85,14 @@ class Maltu:
         if not isinstance(bot, ExtBot):
             raise MaltuError("Maltu cannot restyle a plain telegram.Bot; give the builder a token or an ExtBot.")
         members: FIFOCache[tuple[int, int], int] = FIFOCache(_GROUP_MESSAGES_KEPT)
+        referred = Referred()
 
         async def conversation_of(chat: int, user: int) -> Conversation | None:
             if self._observe_only:
                 return None
             return await asyncio.to_thread(self._engine.find, Place(bot.id, chat, user))
 
-        async def see(update: Update, _: object) -> None:
+        async def see(update: Update, context: object) -> None:
             ours = False
             try:
                 arrival, counts = _arrival(update, Identity(bot.id, bot.username))
@@ -93,7 +100,15 @@ class Maltu:
                     ours = arrival.press is not None or (arrival.command == COMMAND and update.message is not None)
                     if arrival.in_group and arrival.message_id:
                         members[arrival.chat, arrival.message_id] = arrival.user
-                    await (self._obey(bot, arrival) if ours else self._observe(bot, update, arrival, counts))
+                    if ours:
+                        await self._obey(bot, arrival)
+                    elif seen := await self._observe(bot, update, arrival, counts):
+                        if referral := self._referral(seen.observation, arrival, referred):
+                            await self._refer(bot, update, context, referral, arrival)
+                        if seen.question:
+                            await self._send(bot, seen.question, arrival)
+            except ApplicationHandlerStop:  # from the host's own `on_referral`
+                raise
             except Exception as error:  # the host's handlers run whatever happens here
                 log_fault("An update was passed on without a reading", error)
             if ours:
@@ -108,6 +123,11 @@ class Maltu:
         """None until the user has agreed, and for an update that no user wrote."""
         kept = self._readings.get(id(update))
         return kept[1] if kept else None
+
+    def concern(self, update: Update) -> Concern | None:
+        """As `reading.concern`, but also for a user who has not agreed."""
+        kept = self._readings.get(id(update))
+        return kept[2] if kept else None
 
     @contextmanager
     def verbatim(self) -> Iterator[None]:
@@ -130,17 +150,40 @@ class Maltu:
         """Close the database. Nothing is lost without it."""
         self._engine.close()
 
-    async def _observe(self, bot: ExtBot[Any], update: Update, arrival: Arrival, counts: bool) -> None:
+    async def _observe(self, bot: ExtBot[Any], update: Update, arrival: Arrival, counts: bool) -> Seen | None:
         if arrival.new_chat:
             await asyncio.to_thread(self._engine.store.move, bot.id, arrival.chat, arrival.new_chat)
-            return
+            return None
         place = arrival.place(bot.id)
         async with self._locks.setdefault(place, asyncio.Lock()):
-            reading, question = await asyncio.to_thread(self._guest.read, place, arrival, counts=counts)
-        if reading:
-            self._readings[id(update)] = update, reading  # holding the update keeps its id from being reused
-        if question:
-            await self._send(bot, question, arrival)
+            seen = await asyncio.to_thread(self._guest.read, place, arrival, counts=counts)
+        concern = seen.observation.verdict.concern
+        if seen.reading or concern:  # holding the update keeps its id from being reused
+            self._readings[id(update)] = update, seen.reading, concern
+        return seen
+
+    def _referral(self, observation: Observation, arrival: Arrival, referred: Referred) -> Referral | None:
+        verdict = observation.verdict
+        if not verdict.finding or verdict.concern not in _REFERRED or referred.repeats(arrival, verdict.finding):
+            return None
+        if not (verdict.sure or arrival.addressed):  # a doubt is no reason to break into a group's own talk
+            return None
+        referred.note(arrival, verdict.finding)
+        text = self._engine.pipeline.responders.guard.care.referral(observation, arrival.message_id or 0)
+        return Referral(verdict.concern, verdict.sure, text)
+
+    async def _refer(self, bot: ExtBot[Any], update: Update, context: object, referral: Referral, to: Arrival) -> None:
+        if self._on_referral:
+            try:
+                await self._on_referral(update, context, referral)
+            except ApplicationHandlerStop:
+                raise
+            except Exception as error:  # the user must not go without it
+                log_fault("on_referral failed", error)
+            else:
+                return
+        if not self._observe_only:
+            await self._send(bot, Reply(referral.text), to)
 
     async def _obey(self, bot: ExtBot[Any], arrival: Arrival) -> None:
         refused = arrival.kind == "refused_press"

@@ -105,6 +105,8 @@ class Dispatcher:
     def _is_for_us(self, arrival: Arrival) -> bool:
         if arrival.kind == "migration":
             return True
+        if arrival.edited and not arrival.text:  # such as a live location
+            return False
         if self._allowed and arrival.user not in self._allowed and arrival.chat not in self._allowed:
             return False
         if arrival.kind == "command" and arrival.in_group:  # an unknown one is likely another bot's

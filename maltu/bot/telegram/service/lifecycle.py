@@ -31,7 +31,7 @@ from maltu.language.analysis import analyse
 
 _STARTING_TRIES = 6
 _POLL_SECONDS = 25
-_WANTED_UPDATES = ["message", "callback_query"]
+_WANTED_UPDATES = ["message", "edited_message", "callback_query"]
 
 
 async def _insist(call: Callable[[], Awaitable[object]]) -> None:

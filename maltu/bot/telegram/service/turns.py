@@ -20,7 +20,7 @@ Turn = list[Item]
 
 
 def _is_short(arrival: Arrival) -> bool:
-    return arrival.kind == "message" and len(arrival.text) <= _SHORT
+    return arrival.kind == "message" and not arrival.edited and len(arrival.text) <= _SHORT
 
 
 def is_open(turn: Turn) -> bool:

@@ -25,6 +25,7 @@ from maltu.bot.store.records import Change, Key, Staged
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.faults import log, log_fault
 from maltu.bot.telegram.notices import notice
+from maltu.bot.telegram.referred import Referred
 from maltu.bot.telegram.service.metrics import Metrics
 from maltu.bot.telegram.service.pacing import Pace
 from maltu.bot.telegram.service.sender import Sender
@@ -33,6 +34,7 @@ from maltu.bot.telegram.service.turns import Item, Turn, cut_into_turns, is_open
 
 _TRIES = 3
 _BURST_WAITS = 5
+_ALARMS_A_MINUTE = 3
 _LONG = 200  # characters; reading more than this on the event loop would hold up other chats
 # An update found waiting at two starts may be what kills the process. From then on it is read alone, and each
 # reading that does not return counts against it.
@@ -42,6 +44,10 @@ _GIVEN_UP = _SUSPECT + _TRIES
 _decode = msgspec.msgpack.Decoder(Arrival).decode
 
 Records = dict[Key, bytes | None]  # sealed, as the turns so far have left them
+
+
+def _records(turns: list[Turn]) -> Records:
+    return {row.key: row.record for turn in turns for row, _ in turn}
 
 
 def _is_the_updates_fault(error: Exception) -> bool:
@@ -57,24 +63,67 @@ class Worker:
         self._burst_seconds = settings.burst_seconds
         self._allowance = Pace(settings.flood_limit / 60, burst=settings.flood_limit)
         self._flood_notices = Pace(1 / 60)
+        self._alarms = Pace(_ALARMS_A_MINUTE / 60, burst=_ALARMS_A_MINUTE)
+        self._referred = Referred()
         self._suspects = asyncio.Lock()
 
     async def drain(self, chat: bytes, *, recovered: bool) -> None:
         """Returns when the chat has nothing waiting, or belongs to another replica."""
+        screened = -1
         while turns := await self._next_turns(chat):
             first = turns[0][0].row
             if recovered and first.attempts < _SUSPECT:
                 await self._inbox.set_attempts(first.id, first.attempts + 1)
             recovered = False
-            records = {row.key: row.record for turn in turns for row, _ in turn}
+            if turns[0][0].arrival.in_group:  # its replies are seconds apart, so look down the queue before each
+                turns = turns[:1]
+                if first.attempts < _SUSPECT:
+                    screened, overtaken = await self._answer_urgent(chat, max(screened, turns[0][-1].row.id))
+                    if overtaken:
+                        continue  # the records that were read with this page may have changed
+            records = _records(turns)
             for turn in turns:
                 await self._handle(turn, records)
 
+    async def _answer_urgent(self, chat: bytes, after: int) -> tuple[int, bool]:
+        """Answer out of turn what cannot wait. Returns the last update seen, and whether any was answered."""
+        answered = False
+        while rows := await self._inbox.later(chat, after):
+            after, turns = rows[-1].id, await self._turns(rows)
+            records = _records(turns)
+            for turn in turns:
+                answered |= await self._answer_if_urgent(turn, records)
+        return after, answered
+
+    async def _answer_if_urgent(self, turn: Turn, records: Records) -> bool:
+        """Such answers have a small allowance of their own, so that alarming words are no way round the limits."""
+        row, arrival = turn[-1]
+        sender = hash((arrival.chat, arrival.user))
+        if self._alarms.wait(sender, arrival.date) or row.attempts >= _GIVEN_UP:
+            return False
+        try:
+            async with self._watched(row):
+                finding = await asyncio.to_thread(self._engine.alarm_in, [each.incoming for _, each in turn])
+        except Exception as error:  # one message must not stop its chat
+            if not _is_the_updates_fault(error):
+                raise
+            log_fault(f"Update {row.id} could not be screened", error)
+            return False
+        if not finding or self._referred.repeats(arrival, finding):
+            return False
+        self._alarms.book(sender, arrival.date)
+        await self._answer_or_set_aside(turn, records)
+        return True
+
     async def _page(self, chat: bytes) -> list[Turn]:
         while rows := await self._inbox.take(chat):
-            if items := [item for row in rows if (item := await self._opened(row))]:
-                return cut_into_turns(items, bursts=bool(self._burst_seconds))
+            if turns := await self._turns(rows):
+                return turns
         return []
+
+    async def _turns(self, rows: list[Waiting]) -> list[Turn]:
+        items = [item for row in rows if (item := await self._opened(row))]
+        return cut_into_turns(items, bursts=bool(self._burst_seconds))
 
     async def _opened(self, row: Waiting) -> Item | None:
         try:
@@ -108,10 +157,17 @@ class Worker:
         return self._allowance.allows(hash((arrival.chat, arrival.user, arrival.press is None)), arrival.date)
 
     async def _handle(self, turn: Turn, records: Records) -> None:
+        if turn[0].arrival.edited:
+            if not await self._answer_if_urgent(turn, records):
+                await self._finish([turn[0].row], "ignored")
+            return
         allowed = [item for item in turn if self._within_allowance(item.arrival)]
+        dropped = [item for item in turn if item not in allowed]
+        if dropped and await self._answer_if_urgent(turn, records):
+            return
         if allowed:
             await self._answer_or_set_aside(allowed, records)
-        if dropped := [item for item in turn if item not in allowed]:
+        if dropped:
             if self._flood_notices.allows(dropped[0].arrival.user, monotonic()):
                 await self._notify("flood", dropped[0])
             await self._finish([row for row, _ in dropped], "throttled")
@@ -171,6 +227,9 @@ class Worker:
         chat = await self._deliver(heard, reply, last)
         await self._finish(rows, "answered" if chat else "undeliverable", record.change)
         records[key] = record.sealed
+        if heard.observation and (finding := heard.observation.verdict.finding):
+            for _, arrival in turn:
+                self._referred.note(arrival, finding)
         if reply.erase:
             await asyncio.to_thread(self._store.database.scrub)
         if chat and chat != last.chat:
@@ -186,7 +245,7 @@ class Worker:
 
     async def _deliver(self, heard: Heard, reply: Reply, to: Arrival) -> int | None:
         """As `Sender.send`, but what has been inferred about a member is never posted to the group."""
-        if to.in_group and to.command in PRIVATE and heard.conversation.consented and isinstance(heard.outcome, Reply):
+        if to.in_group and to.command in PRIVATE and heard.conversation.consented and not heard.observation:
             in_private = msgspec.structs.replace(to, chat=to.user, topic=None, message_id=None, in_group=False)
             sent = await self._sender.send(replace(reply, buttons=()), in_private)
             reply = Reply(notice("sent_privately" if sent else "open_private_chat", to, heard.conversation))
