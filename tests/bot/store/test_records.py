@@ -1,5 +1,6 @@
 import shutil
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,10 @@ import sqlalchemy as sql
 from maltu import Engine, MaltuError
 from maltu.bot.conversation import Conversation
 from maltu.bot.keeping import Place
+from maltu.bot.safety import SafetyState
 from maltu.bot.store import cipher
 from maltu.bot.store.database import records, seals
-from maltu.bot.store.records import Store
+from maltu.bot.store.records import Store, today
 from maltu.settings import Settings
 from tests.bot.telegram.processes import SECRET_KEY, open_store
 
@@ -100,6 +102,19 @@ def test_idle_records_expire(store, idle_days, kept):
     execute(store, sql.update(records).values(day=records.c.day - idle_days))
     store.expire()
     assert (store.load(Place(1, 2, 3)) is not None) == kept
+
+
+def test_a_crisis_leaves_the_record_of_someone_who_never_writes_again(store, monkeypatch):
+    in_crisis = replace(KNOWN, safety=SafetyState(minor=True, finding="self_harm", sure=True, care_turns=6))
+    store.save(Place(1, 2, 3), in_crisis, is_new=True)
+    store.save(Place(1, 4, 4), KNOWN, is_new=True)
+    execute(store, sql.update(records).where(records.c.chat == store.key(Place(1, 4, 4)).chat).values(body=b"damaged"))
+    day = today()
+    for idle_days, kept in (3, in_crisis), (9, replace(KNOWN, safety=SafetyState(minor=True))):
+        monkeypatch.setattr("maltu.bot.store.records.today", lambda days=idle_days: day + days)
+        store.expire()
+        assert store.load(Place(1, 2, 3)) == kept
+    assert execute(store, sql.select(records.c.day)) == [(day,), (day,)]
 
 
 def test_the_first_run_makes_a_key_apart_from_the_data_and_never_a_second(tmp_path, monkeypatch):
