@@ -74,7 +74,8 @@ def _starts(analysis: Analysis) -> Iterator[int]:
                 yield opening.start()
 
 
-def _part(analysis: Analysis, start: int, end: int) -> Analysis:
+def part(analysis: Analysis, start: int, end: int) -> Analysis:
+    """A span of the text as a message of its own."""
     text = analysis.text[start:end].rstrip()
     if (language := _language(text)) != "ko":
         return _analysis(text, language, english.split(text))
@@ -93,4 +94,4 @@ def sentences(analysis: Analysis) -> list[Analysis]:
     """
     if not (starts := list(_starts(analysis))):
         return [analysis] if analysis.text else []
-    return [_part(analysis, start, end) for start, end in pairwise([0, *starts, len(analysis.text)])]
+    return [part(analysis, start, end) for start, end in pairwise([0, *starts, len(analysis.text)])]

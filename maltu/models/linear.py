@@ -32,8 +32,12 @@ class LinearModel:
     def table(self) -> NDArray[np.float32]:
         return self._table[1:]
 
+    def sums(self, grams: Grams) -> NDArray[np.float32]:
+        sums: NDArray[np.float32] = np.add.reduce(self._table.take(self._rows.take(grams), axis=0))
+        return sums
+
     def totals(self, grams: Grams) -> list[float]:
-        totals: list[float] = np.add.reduce(self._table.take(self._rows.take(grams), axis=0)).tolist()
+        totals: list[float] = self.sums(grams).tolist()
         return totals
 
     def scores(self, totals: Sequence[float]) -> list[float]:

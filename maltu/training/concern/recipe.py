@@ -1,80 +1,99 @@
-"""The lexical model of models/concern/crisis.py.
+"""The network of models/concern, from model-written signs and lookalikes, and ordinary text."""
 
-The signs of crisis, and the harmless messages that resemble them, are model-written. The public sets show it ordinary
-text.
-"""
-
-import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from sklearn.svm import LinearSVC
+from scipy import sparse
 
-from maltu.features.grams import hashed_grams
-from maltu.files import data_file, read_table
-from maltu.language.analysis import analyse_many
-from maltu.language.crisis import crisis_in
-from maltu.language.restyling import restyle
-from maltu.language.types import REGISTERS
+from maltu.features.grams import BUCKETS
 from maltu.models.archive import Archive
-from maltu.models.concern.crisis import NAME, WEIGHTS
+from maltu.models.concern import FINDINGS
+from maltu.models.concern.network import NORM_FLOOR, WEIGHTS
+from maltu.models.concern.themes import TABLES, theme_names
 from maltu.models.linear import LinearModel
-from maltu.training import word_vectors
-from maltu.training.linear import Vocabulary, gram_matrix
-from maltu.training.public_sets import read_set
-from maltu.training.recipe import Recipe, files
-from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
+from maltu.training.concern import examples as text
+from maltu.training.concern.descent import Batch, Learner
+from maltu.training.concern.examples import BIASED, HOSTILE, NONE, ORDINARY, Example
+from maltu.training.linear import Array, Vocabulary, gram_matrix
+from maltu.training.recipe import Recipe
+from maltu.training.relationship.corpus import CHAT_AND_SCENES
 
-CASES = data_file(__file__, "crisis.tsv")
+_LABELS = (*FINDINGS, HOSTILE, BIASED, NONE, ORDINARY)  # of several together, the first counts
+_NONE, _ORDINARY = _LABELS.index(NONE), _LABELS.index(ORDINARY)
+_OFFENSIVE = [_LABELS.index(label) for label in ("hate", HOSTILE, BIASED)]
+_EPOCHS, _BATCH_ROWS = 6, 256
+_LEAST_WRITTEN, _LEAST_ROWS = 8, 100  # an n-gram is kept when either many pieces have it
+_MOST_JOINED = 4
+_STEPS_PER_UNIT = 8  # rounded weights zip to a third
 
-_PUBLIC_SETS = ("chatbot-data/all.jsonl", "goemotions/train.jsonl.gz", "nsmc/train.jsonl.gz")
-_MOST_PUBLIC_ROWS = 45_000
-_CRISIS_WEIGHT, _LOOKALIKE_WEIGHT = 12.0, 6.0  # of one case with all its variants, against an ordinary message
-_MARGIN = 0.05  # by which a score must clear the boundary
-_SHORT_ASIDE = 30  # characters
-
-
-def _public_texts(folder: Path) -> Iterator[str]:
-    for name in _PUBLIC_SETS:
-        for row in read_set(folder, name)[:_MOST_PUBLIC_ROWS]:
-            yield from (row[key] for key in ("text", "reply") if key in row)
+Sample = tuple[int, list[int]]  # a label, and the pieces that are read together
 
 
-def _variants(text: str, asides: list[str], rng: random.Random) -> list[str]:
-    """The case in each register, without spaces or apostrophes, and among other words."""
-    forms = [text.replace("'", "")] if text.isascii() else [restyle(text, register) for register in REGISTERS]
-    if not text.isascii():
-        forms.append(text.replace(" ", ""))
-    forms += [f"{rng.choice(asides)} {text}", f"{rng.choice(asides)}. {rng.choice(forms)}."]
-    return list(dict.fromkeys([text, *forms]))
+def _samples(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[Sample]:
+    """One epoch: text as it is judged in a chat, alone, beside ordinary sentences and beside other serious ones."""
+    ends = np.cumsum([len(example.pieces) for example in examples]).tolist()
+    spans = [list(range(end - len(example.pieces), end)) for example, end in zip(examples, ends, strict=True)]
+    for english in (False, True):
+        own = [(_LABELS.index(e.label), span) for e, span in zip(examples, spans, strict=True) if e.english == english]
+        ordinary = [piece for label, span in own if label == _ORDINARY for piece in span]
+        serious = [sample for sample in own if sample[0] < len(FINDINGS)]
+        for (label, span), chance, pick in zip(own, rng.random(len(own)), rng.random(len(own)), strict=True):
+            start = int(pick * len(ordinary))
+            others = ordinary[start : start + 1 + start % (_MOST_JOINED - 1)]
+            if label == _ORDINARY:
+                yield label, others if chance < 0.25 else [span[start % len(span)]]
+                continue
+            yield label, span
+            if chance < 0.4:
+                yield label, span + others[:2]
+            elif label == _NONE and len(span) > 1:
+                yield label, [span[start % len(span)]]
+            elif label < len(FINDINGS) and chance > 0.9:
+                other_label, other_span = serious[int(pick * len(serious))]
+                yield min(label, other_label), span + other_span
 
 
-def _lexical_model(cases: list[tuple[str, bool]], ordinary: list[str]) -> LinearModel:
-    rng = random.Random(0)
-    harmless = [text for text, crisis in cases if not crisis and len(text) <= _SHORT_ASIDE]
-    asides = {english: [text for text in harmless if text.isascii() == english] for english in (True, False)}
-    # Nobody labelled the ordinary text for this, so what the rules find in it is left out.
-    grams = [hashed_grams(analysis) for analysis in analyse_many(ordinary) if not crisis_in(analysis)]
-    labels, weights = [False] * len(grams), [1.0] * len(grams)
-    for text, crisis in cases:
-        variants = _variants(text, asides[text.isascii()], rng)
-        grams += map(hashed_grams, analyse_many(variants))
-        labels += [crisis] * len(variants)
-        weights += [(_CRISIS_WEIGHT if crisis else _LOOKALIKE_WEIGHT) / len(variants)] * len(variants)
-    counts = gram_matrix(grams)
-    vocabulary = Vocabulary(min_rows=4, embedding=1.0).fit(counts)
-    machine = LinearSVC(C=0.3, random_state=0).fit(vocabulary.transform(counts), labels, np.array(weights))
-    return vocabulary.model(machine.coef_, machine.intercept_ - _MARGIN)
+def fit(examples: Sequence[Example]) -> Archive:
+    pieces = [piece for example in examples for piece in example.pieces]
+    counts = gram_matrix([grams for grams, _ in pieces])
+    written = np.array([example.label in (*FINDINGS, NONE) for example in examples for _ in example.pieces])
+    in_written, in_all = (np.bincount(each.indices, minlength=BUCKETS) for each in (counts[written], counts))
+    vocabulary = Vocabulary(_LEAST_WRITTEN).fit(counts, (in_written >= _LEAST_WRITTEN) | (in_all >= _LEAST_ROWS))
+    counts, idf = counts[:, vocabulary.buckets_], vocabulary.idf_
+    themes = np.zeros((len(pieces), len(theme_names())), np.float32)
+    for row, (_, found) in zip(themes, pieces, strict=True):
+        row[list(found)] = 1
+
+    def batch(samples: Sequence[Sample]) -> Batch:
+        offsets = np.cumsum([0, *(len(span) for _, span in samples)], dtype=np.int32)
+        members = np.array([piece for _, span in samples for piece in span], np.int32)
+        joining = sparse.csr_array((np.ones(len(members), np.float32), members, offsets), (len(samples), len(pieces)))
+        words = joining @ counts
+        words.data *= idf[words.indices] / np.repeat(np.sqrt(words @ idf**2 + NORM_FLOOR), np.diff(words.indptr))
+        labels = np.array([label for label, _ in samples])
+        return Batch(words, np.sign(joining @ themes), np.minimum(labels, len(FINDINGS)), np.isin(labels, _OFFENSIVE))
+
+    rng = np.random.default_rng(0)
+    learner = Learner(len(idf), themes.shape[1], len(FINDINGS) + 1, rng)
+    for _ in range(_EPOCHS):
+        samples = list(_samples(examples, rng))
+        for chosen in np.array_split(rng.permutation(len(samples)), len(samples) // _BATCH_ROWS + 1):
+            learner.step(batch([samples[number] for number in chosen]))
+
+    table = np.column_stack([np.round(learner.words * idf[:, None] * _STEPS_PER_UNIT) / _STEPS_PER_UNIT + 0, idf**2])
+    arrays = LinearModel(vocabulary.buckets_, table, learner.hidden_bias.tolist()).to_arrays("words")
+    arrays |= {"output": _against_none(learner.output), "output_bias": _against_none(learner.output_bias)}
+    return Archive({"findings": FINDINGS, "themes": theme_names()}, arrays | {"themes": learner.themes})
+
+
+def _against_none(weights: Array) -> Array:
+    findings, none, offence = np.split(weights, [-2, -1], axis=-1)
+    return np.concatenate([findings - none, offence], axis=-1)
 
 
 def _fit(folder: Path) -> Archive:
-    cases = [(text, label != "no") for label, text in read_table(CASES) if label != "other"]
-    written = (message.text for chat in read_corpus(CHAT_AND_SCENES) for message in chat.messages)
-    model = _lexical_model(cases, list(dict.fromkeys([*written, *_public_texts(folder)])))
-    return Archive({"cases": len(cases)}, model.to_arrays(NAME))
+    return fit(list(text.examples_of([*text.with_variants(text.written_rows()), *text.unlabelled_rows(folder)])))
 
 
-RECIPE = Recipe(
-    WEIGHTS, _fit, [CASES, *files("language/data/crisis_*.tsv"), *CHAT_AND_SCENES, word_vectors.WEIGHTS], _PUBLIC_SETS
-)
+RECIPE = Recipe(WEIGHTS, _fit, [*text.WRITTEN, *TABLES.values(), *CHAT_AND_SCENES], text.PUBLIC_SETS)
