@@ -3,21 +3,17 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from zlib import crc32
 
 from maltu.bot.adaptation import adapt
 from maltu.bot.conversation import Conversation
 from maltu.bot.llm.writer import Writer
-from maltu.bot.messages import Button, Incoming, Observation, Reply
+from maltu.bot.messages import Observation, Reply
 from maltu.bot.persona import Persona
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.replies.answers import Answers
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.talk import listen, note_reply, talk
 from maltu.bot.safety import Guard
-from maltu.language.analysis import analyse
-from maltu.language.types import Language
-from maltu.models.concern.crisis import crisis_of
 from maltu.settings import Settings
 
 
@@ -64,16 +60,6 @@ class Responders:
             text = await self._writer.write(conversation, observation, romantic=draft.romantic)
             reply = Reply(f"{draft.text} {text}".strip()) if text else None
         return self._finish(conversation, observation, draft, reply)
-
-    def answer_stranger(self, incoming: Incoming, language: Language) -> Reply:
-        analysis = analyse(incoming.text)
-        book = Phrasebook(analysis.language or language, self.persona.nearest_register("polite"))
-        # With nothing kept to count turns by, the message and its time pick the wording.
-        turn = crc32(f"{analysis.text}{incoming.time}".encode())
-        if crisis := crisis_of(analysis):
-            return Reply(self.guard.referral(crisis, book, turn))
-        text = f"{book.say('stranger', turn, bot=self.persona.name[book.language])} {book.say('stranger.next', turn)}"
-        return Reply(text, (Button(book.term("start:notice"), "/start"),))
 
     def _before_the_model(
         self, conversation: Conversation, observation: Observation

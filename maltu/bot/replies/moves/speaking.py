@@ -5,7 +5,6 @@ from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import current_topic, follow_up_event
 from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.names import Mention, topic_names
-from maltu.bot.replies.understanding import SURE
 from maltu.language.restyling import restyle
 
 _MOST_LIKES_NAMED = 3
