@@ -29,24 +29,62 @@ def _file(entries: dict[str, str], whose: str, value: str) -> None:
         del entries[next(iter(entries))]
 
 
+def _is_name(draft: Draft, word: str | None) -> bool:
+    language = draft.script.language
+    return bool(word) and not people_names(language).card(word or "") and word not in draft.script.words("hollow")
+
+
+def _own_name(draft: Draft, text: str) -> str | None:
+    frame, thread = draft.frame, draft.thread
+    if name := _found(draft, "name", text):
+        return name
+    if thread.spoken == "name" and frame.is_short:  # "typo, it's …"
+        return _found(draft, "corrected name", text)
+    if (thread.asker == "bot-name" or (thread.asker == "names" and not thread.who)) and frame.card.kind != "thread":
+        return None if frame.topics else _found(draft, "bare name", text)
+    # Otherwise a word is a name only where the analyser takes it for one.
+    name = _found(draft, "introduction", text) or ""
+    proper = any(
+        tag in ("NNP", "SL") and name.lower().startswith(form)
+        for form, tag, _, _ in draft.observation.analysis.morphemes
+    )
+    introduces = frame.shows("introduce", "greeting", "first-time") or draft.state.turns < 3
+    return name if proper and introduces and not topic_names(draft.script.language).card(name) else None
+
+
+def _others_names(draft: Draft, text: str) -> dict[str, str]:
+    script, thread, names = draft.script, draft.thread, {}
+    rest = text
+    while match := script.patterns.search("their name", rest):
+        card = people_names(script.language).card(match.groupdict().get("whose") or "")
+        whose = (
+            card.name
+            if card
+            else ""
+            if "whose" in match.groupdict()
+            else draft.frame.who.name
+            if draft.frame.who
+            else thread.who
+        )
+        # "동생은 간호사야" has the shape too, so without the word "name" only a pet is taken to be named.
+        if whose and ("loose" not in match.groupdict() or (card and card.kind == "pet")):
+            names[whose] = match["word"]
+        rest = rest[match.end("word") :]
+    if not names and thread.asker == "names" and thread.who and draft.frame.card.kind != "thread":
+        names[thread.who] = _found(draft, "bare name", text) or ""
+    return {whose: name for whose, name in names.items() if _is_name(draft, name)}
+
+
 def _note_names(draft: Draft, text: str) -> None:
-    frame, thread, people = draft.frame, draft.thread, people_names(draft.script.language)
-    own = _found(draft, "name", text)
-    if not own and not frame.topics and (frame.shows("introduce", "greeting", "first-time") or draft.state.turns < 3):
-        own = _found(draft, "introduction", text)
-    bare = _found(draft, "bare name", text) if thread.asker in ("bot-name", "names") and not frame.topics else None
-    asked_of_another = thread.asker == "names" and thread.who
-    name = own or _found(draft, "their name", text) or (None if frame.card.kind == "thread" else bare)
-    if not name or people.card(name):
-        return
-    name = draft.slots["name"] = name[0].upper() + name[1:]
-    whose = frame.who.name if frame.who else thread.who
-    if own or (name.lower() == (bare or "").lower() and not asked_of_another):
-        draft.memory.name, draft.slots["name"] = name, draft.addressed(name)
+    if (name := _own_name(draft, text)) and _is_name(draft, name):
+        draft.memory.name, draft.spoken = name[0].upper() + name[1:], "name"
+        draft.slots["name"] = draft.addressed(draft.memory.name)
         draft.told.append("name")
-    elif whose:
-        _file(draft.memory.names, whose, name)
-        frame.who = draft.script.people.get(whose)
+        return
+    for whose, name in _others_names(draft, text).items():
+        draft.slots["name"] = name[0].upper() + name[1:]
+        _file(draft.memory.names, whose, draft.slots["name"])
+        draft.frame.who = draft.script.people.get(whose)
         draft.told.append("their_name")
 
 
@@ -62,6 +100,7 @@ def _note_self(draft: Draft, text: str) -> None:
             memory.pet = "" if memory.pet == frame.who.name else memory.pet
         elif script.patterns.search("own pet", frame.text):
             memory.pet = frame.who.name
+            draft.told += ["pet"] * (frame.who.name not in memory.names and frame.card.kind in ("tell", "thread"))
     if age := _found(draft, "age", text):
         memory.age = int(age)
         draft.told.append("age")
@@ -71,7 +110,7 @@ def _note_self(draft: Draft, text: str) -> None:
     if not job and (role := _found(draft, "role", text)):
         card = topic_names(script.language).card(role)
         job = role if card and card.kind == "job" else None
-    for kind, value in ("job", job), ("home", _found(draft, "home", text)):
+    for kind, value in [("job", job), *((kind, _found(draft, kind, text)) for kind in ("home", "hometown"))]:
         if value:
             setattr(memory, kind, value)
             draft.told.append(kind)
@@ -110,6 +149,11 @@ def _note_event(draft: Draft) -> None:
         what, ahead = frame.topic.name, ahead or frame.shows("plan")
     elif situation and (ahead or situation.kind != "plain") and situation.group != "feelings":
         what = situation.cells("noun")[0]
+        what += (
+            f" ({frame.topic.name})"
+            if frame.topic and frame.topic.card.kind != "people" and frame.topic.name not in what
+            else ""
+        )
     else:
         return
     when = (day if ahead and day else today).isoformat()

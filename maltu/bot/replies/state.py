@@ -35,6 +35,7 @@ class Memory:
     job: str = ""
     home: str = ""
     pet: str = ""
+    hometown: str = ""
     likes: list[str] = field(default_factory=list)
     dislikes: list[str] = field(default_factory=list)
     avoids: list[str] = field(default_factory=list)  # allergies and diets
@@ -44,7 +45,8 @@ class Memory:
 
     def facts(self) -> list[Fact]:
         """For recall and for a prompt. Within a kind, the newest comes first."""
-        own = {"name": self.name, "age": str(self.age or ""), "job": self.job, "home": self.home, "pet": self.pet}
+        own = {"name": self.name, "age": str(self.age or ""), "job": self.job, "pet": self.pet}
+        own |= {"home": self.home, "hometown": self.hometown}
         lists = {"likes": self.likes, "dislikes": self.dislikes, "avoids": self.avoids}
         return [
             *(Fact(kind, value) for kind, value in own.items() if value),
@@ -87,7 +89,8 @@ class Thread:
     spoken: str = ""  # the card of the last reply, which "why?" and "and you?" lean on
     offer: Offer | None = None
     game: Game | None = None
-    result: str = ""  # of the last sum
+    sum: list[str] = field(default_factory=list)  # the numbers and operators of the last one
+    result: str = ""
     closed: bool = False
     no_questions: bool = False
     no_advice: bool = False

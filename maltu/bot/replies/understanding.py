@@ -19,6 +19,7 @@ OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what
 _LEAST = -0.5  # below it, no card is taken
 _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
 _DOUBT_PER_WORD, _MOST_DOUBT = 0.045, 0.45
+_DOUBT_OF_CHEER = 0.2
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400
@@ -74,6 +75,8 @@ def _is_question(analysis: Analysis, script: Script) -> bool | None:
 
 def _best(guessed: Guess, analysis: Analysis, script: Script, state: TalkState) -> tuple[Card, float]:
     """The card with the best score, once the sentence's form and the thread have had their say."""
+    if script.patterns.search("recall", analysis.text.lower()):
+        return script.cards["recall"], 1.0
     offer, is_question = state.thread.offer, _is_question(analysis, script)
     on_offer = offer is not None and state.turns - offer.turn <= 2
     wrong_kinds = {True: ("tell",), False: ("ask", "self"), None: ()}[is_question]
@@ -82,11 +85,12 @@ def _best(guessed: Guess, analysis: Analysis, script: Script, state: TalkState) 
         card = script.cards[name]
         expected = (on_offer and name in OFFER_MOVES) or name == state.thread.situation
         unexpected = card.kind in wrong_kinds or (not on_offer and name in ("had-it", "refine", "accept"))
+        unexpected |= name == "recall" and is_question is False
         scores[card] = score + _EXPECTED * (expected - 2 * unexpected)
     card = max(scores, key=scores.__getitem__)
     # The longer the message, the more else it may be about, and the likelier a chance likeness.
     least = _LEAST_FOR_DETAIL + min(_DOUBT_PER_WORD * analysis.text.count(" "), _MOST_DOUBT)
-    if scores[card] < least:
+    if scores[card] < least + _DOUBT_OF_CHEER * (card.kind == "good"):
         card = max((other for other in scores if other.kind in _GENERAL), key=scores.__getitem__, default=card)
         if card.kind not in _GENERAL or scores[card] < _LEAST:
             return script.cards["ask-opinion" if is_question else "other"], _LEAST
@@ -160,6 +164,8 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         if other.group in ("pets", "family") and other_score > max(score - _EXPECTED, -SURE):
             card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
 
+    if script.patterns.search("correct", text) and not instead:
+        card, score = script.cards["correct"], 1.0
     asides = (other for other, points, _ in readings if other is not card and points > SURE)
     return Frame(
         text,
@@ -167,8 +173,8 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         card,
         score,
         guessed.scores,
-        guesses[0].tone,
-        guessed.seeks_advice,
+        "bad" if card.kind == "good" and script.patterns.search("spoiled", text) else guesses[0].tone,
+        guessed.seeks_advice or bool(script.patterns.search("advice", text)),
         _topics(sentence, script) or (_topics(analysis, script) if sentence is not analysis else []),
         who,
         next((other for other in asides if is_situation(other) and other.kind != "plain"), None),

@@ -16,7 +16,7 @@ from maltu.language.restyling import restyle
 from maltu.language.types import Language, Register
 
 # After a slot, a particle is written as it would follow a consonant.
-_SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}(이[가-힣]*|으로|[은을과])?")
+_SLOT_AND_PARTICLE = re.compile(r"\{(\w+)\}(’?)(이[가-힣]*|으로|[은을과])?")
 _STAND_INS = ("수박", "연필", "목련", "단풍")
 
 
@@ -51,7 +51,7 @@ def in_register(line: str, register: Register, language: Language) -> str:
 
 def fill(line: str, value_of: Callable[[str], str | None]) -> str:
     def filled(match: re.Match[str]) -> str:
-        word, particle = value_of(match[1]) or "", match[2]
-        return word + (particle_after(word, particle) if particle else "")
+        word, particle = value_of(match[1]) or "", match[3]
+        return word + match[2] + (particle_after(word, particle) if particle else "")
 
     return _SLOT_AND_PARTICLE.sub(filled, line) if "{" in line else line

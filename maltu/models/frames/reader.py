@@ -21,7 +21,7 @@ HEADS = (*TONES, "advice")  # the outputs after those of the cards
 
 _CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
 _LIKELIEST = 10
-_LEAST_TONE = {"good": -0.1, "bad": -0.25, "worry": -0.25}  # cheering bad news is the worse mistake
+_LEAST_TONE = {"good": -0.25, "bad": -0.3, "worry": -0.3}  # cheering bad news is the worse mistake
 _TONE_LEAD = 0.3  # by which good must beat the others
 
 

@@ -36,7 +36,7 @@ def _polarity(draft: Draft, question: Line) -> str:
 def take_answer(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
     question = open_question(draft) if thread.question else None
-    if not question or not frame.is_harmless or frame.shows(*_OWN_BUSINESS) or frame.seeks_advice:
+    if not question or not frame.is_harmless or frame.shows(*_OWN_BUSINESS) or frame.seeks_advice or frame.corrects:
         return False
     if (frame.asks and not frame.shows("and-you")) or (frame.card.kind in ("chat", "skill") and frame.score > SURE):
         return False

@@ -42,7 +42,7 @@ def _tell(draft: Draft, fact: Fact, others: list[Fact]) -> bool:
 
 def recall(draft: Draft) -> bool:
     frame, script = draft.frame, draft.script
-    if not (frame.shows("recall") or script.patterns.search("recall", frame.text)):
+    if not frame.shows("recall"):
         return False
     asked = [
         kind for line in mentioned(script.cards["recalling"].lines("if"), frame.text) for kind in line.text.split()
@@ -76,9 +76,19 @@ def acknowledge(draft: Draft) -> bool:
     is_news = is_situation(frame.card) and frame.card.kind != "plain" and frame.score > 0
     if is_news and kind not in ("name", "their_name", "avoids"):
         return False
+    if kind == "pet":
+        draft.say("noting", "pet", again=True, x=memory.pet)
+        draft.ask("names", when="pet", surely=True)
+        return True
     whose = frame.who.name if frame.who else ""
     birthday = spoken_date(memory.birthdays[whose], draft.script) if kind == "birthday" else ""
-    value = {"age": str(memory.age), "job": memory.job, "home": memory.home, "birthday": birthday}.get(kind, "")
+    value = {
+        "age": str(memory.age),
+        "job": memory.job,
+        "home": memory.home,
+        "hometown": memory.hometown,
+        "birthday": birthday,
+    }.get(kind, "")
     draft.say("noting", kind, *["theirs"] * bool(whose), again=True, x=value, who=draft.script.called(whose))
     if frame.shows("bot-name"):
         return False

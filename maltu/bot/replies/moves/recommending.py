@@ -131,7 +131,7 @@ def _discuss(draft: Draft, thing: Card, name: str) -> bool:
     frame = draft.frame
     if frame.shows("why"):
         draft.say("offering", "reason", again=True, x=name)
-    elif frame.shows("describe", "go-on") or (frame.shows(*_CURIOUS)):
+    elif frame.shows("describe") or (frame.shows(*_CURIOUS)):
         if frame.topic and frame.topic.card.kind != "kind" and frame.topic.name not in name:
             return False
         draft.say("offering", "described", again=True, x=name)
@@ -154,7 +154,10 @@ def _offer_again(draft: Draft, offer: Offer) -> bool:
     )
     if (tags or "avoids" in draft.told) and not is_other_talk:
         return _offer(draft, offer, tags, "refined")
-    refuses = frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure") or frame.corrects
+    refuses = (
+        frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure", "go-on")
+        or frame.corrects
+    )
     return refuses and _offer(draft, offer, [], "another")
 
 
@@ -162,6 +165,9 @@ def recommend(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
     invited = thread.spoken in ("recommend", "refine", "another") and frame.is_short
     asked = frame.shows("recommend") or draft.script.patterns.search("recommend", frame.text)
+    asked = asked or (
+        frame.asks and frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift"
+    )
     if not frame.is_harmless or not (asked or invited):
         return False
     name = _shelf_named(draft, frame.text) or (_shelf_at_hand(draft) if asked else None)

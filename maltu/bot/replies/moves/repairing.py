@@ -5,6 +5,7 @@ from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import lead
 from maltu.bot.replies.moves.situations import stay
 from maltu.bot.replies.state import Thread
+from maltu.bot.replies.understanding import is_situation
 
 _TROUBLE = ("correct", "puzzled", "repeated")
 _FILLERS = ("yes", "ack", "agree", "laugh", "sigh", "thanks", "accept", "amazed", "take-care", "unsure", "no")
@@ -36,6 +37,9 @@ def repair(draft: Draft) -> bool:
         thread.no_questions, draft.may_ask = False, True
         draft.say(frame.card, again=True)
         return False if frame.topics else lead(draft)
+    if frame.corrects and is_situation(frame.card) and frame.card.name != thread.situation:
+        leave_subject(thread)
+        draft.say("correcting", again=True)
     if not frame.shows(*_TROUBLE):
         return False
     draft.say(frame.card, again=True)

@@ -59,7 +59,13 @@ def _tip(draft: Draft, card: Card) -> bool:
 def is_detail(draft: Draft) -> bool:
     """Whether the message goes on with the situation at hand, and does not bring another subject."""
     frame, thread, current = draft.frame, draft.thread, _at_hand(draft)
-    if current is None or frame.asks or frame.card.kind in ("chat", "skill") or frame.shows("recommend"):
+    if (
+        current is None
+        or frame.asks
+        or frame.corrects
+        or frame.card.kind in ("chat", "skill")
+        or frame.shows("recommend")
+    ):
         return False
     if frame.card is current or frame.card.kind == "thread":
         return True
@@ -69,7 +75,7 @@ def is_detail(draft: Draft) -> bool:
     if is_situation(frame.card):
         if current.group in ("feelings", "general") and frame.card.group != "feelings":
             return False  # the cause of a feeling is the better subject
-        if _are_contrary(current.kind, frame.card.kind):
+        if _are_contrary(current.kind, frame.card.kind) and not (troubling and explains):
             return frame.score < -SURE and frame.tone != frame.card.kind
         return bool(explains) or frame.score < (_PLAINLY_NEW if troubling else SURE)
     if current.kind == "plain":
@@ -103,8 +109,8 @@ def stay(draft: Draft) -> bool:
     feeling = frame.card if frame.card.group == "feelings" and frame.card.kind != "plain" else None
     news = _NEWS.get(card.kind)
     if not draft.say(feeling):
-        if frame.tone == "bad":
-            draft.say("bad-news")
+        if card.kind in _TROUBLING and frame.card.kind != "thread":
+            draft.say(_NEWS[frame.tone if frame.tone in _TROUBLING else card.kind])
         if not (draft.say(card, "stay") or draft.parts or draft.say(news, ("stay", "say"))):
             return False
     go_on(draft)
@@ -118,13 +124,18 @@ def _advised(draft: Draft, current: Card | None) -> Card | None:
         return frame.card
     if current and current.group != "general":
         return current
+    topic = frame.topic.card if frame.topic else draft.script.subject(draft.thread.topic)
+    by_kind = mentioned(draft.script.cards["advising"].lines("if"), draft.script.kind_of(topic).name) if topic else []
+    if by_kind and not frame.topic:
+        return draft.script.cards[by_kind[0].text]
     likely = (draft.script.cards[name] for name, score in frame.scores.items() if score > _LEAST_FOR_ADVICE)
     return next((card for card in likely if is_situation(card) and card.lines("tip")), current)
 
 
 def advise(draft: Draft) -> bool:
     frame, current = draft.frame, _at_hand(draft)
-    leans = frame.shows("ask-how", "ask-should", "go-on", "another", "recommend") and current is not None
+    leans = frame.shows("ask-how", "ask-should", "go-on", "another", "recommend", "why") and current is not None
+    leans |= current is not None and current.kind in _TROUBLING and frame.shows("ask-opinion", "ask-fact")
     asked = frame.shows("advice", "more-advice", "wording") or frame.seeks_advice or leans
     if not (asked and frame.is_harmless and (card := _advised(draft, current))):
         return False
@@ -145,11 +156,17 @@ def _news_card(draft: Draft) -> Card | None:
     """The situation that the message shows, unless its tone belies that; failing that, the card of its tone."""
     frame = draft.frame
     belied = _are_contrary(frame.card.kind, frame.tone) or (frame.card.kind == "plain" and frame.tone == "bad")
-    if is_situation(frame.card) and not (belied and frame.score < 3 * SURE):
+    unfit = frame.card.kind not in _TROUBLING and not frame.is_harmless
+    # A long story has many ways to resemble a situation by chance, and its tone is the surer guide.
+    chancy = frame.tone != "plain" and frame.score < 3 * SURE and len(frame.statements) > 1
+    if is_situation(frame.card) and not (
+        unfit or chancy or (belied and frame.score < (3 * SURE, 1)[frame.tone == "bad"])
+    ):
         return frame.card
     plain_remark = frame.card.kind == "tell" and frame.topic and frame.score > (SURE if frame.tone == "bad" else -SURE)
     tells = frame.card.kind == "tell" or frame.card.kind in _NEWS or is_situation(frame.card)
-    if not tells or plain_remark or frame.shows("like", "dislike") or " " not in frame.text:
+    is_story = len(frame.statements) > 1 and not frame.is_short and frame.text.count(" ") > 9
+    if not is_story and (not tells or plain_remark or frame.shows("like", "dislike") or " " not in frame.text):
         return None
     return draft.script.cards.get(_NEWS.get(frame.tone, ""))
 

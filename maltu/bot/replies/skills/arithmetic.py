@@ -130,7 +130,7 @@ def _solve(tokens: list[Token], last: Fraction | None) -> tuple[str, Fraction] |
         return "say", reduce(_OPERATIONS[str(signs[0])], numbers[::-1] if "from" in tokens else numbers)
     if not signs or len(numbers) < 2:
         return None
-    infix = [token for token in tokens if isinstance(token, Fraction) or token in "+-*/()"]
+    infix = [token for token in tokens if isinstance(token, Fraction) or token in (*_OPERATIONS, "(", ")")]
     if infix[-1] in _OPERATIONS:  # each operator follows its number: 5에 3 더하고 2 곱하면
         steps = zip(signs, numbers[1:], strict=True)
         return "say", reduce(lambda value, step: _OPERATIONS[str(step[0])](value, step[1]), steps, numbers[0])
@@ -138,28 +138,43 @@ def _solve(tokens: list[Token], last: Fraction | None) -> tuple[str, Fraction] |
     return None if infix else ("say", value)
 
 
+def _token(kept: str) -> Token:
+    return Fraction(kept) if kept[0].isdigit() else kept
+
+
+def _corrected(tokens: list[Token], numbers: list[Fraction]) -> list[Token]:
+    """The last sum after "not 3, but 4". With one number, that takes the place of the sum's last."""
+    places = [place for place, token in enumerate(tokens) if isinstance(token, Fraction)]
+    if not (numbers and places):
+        return []
+    place = next((place for place in places if len(numbers) > 1 and tokens[place] == numbers[0]), places[-1])
+    return [*tokens[:place], numbers[-1], *tokens[place + 1 :]]
+
+
 def _written(value: Fraction, decimals: int) -> str:
-    whole, _, fraction = f"{round(abs(value) * 10**decimals):0{decimals + 1}}"[::-1].partition(" ")
-    whole, fraction = whole[decimals:][::-1], whole[:decimals][::-1].rstrip("0")
-    return f"{'-' * (value < 0)}{int(whole):,}{fraction and '.'}{fraction}"
+    whole, fraction = divmod(round(abs(value) * 10**decimals), 10**decimals)
+    return f"{'-' * (value < 0)}{whole:,}" + f".{fraction:0{decimals}}".rstrip("0").rstrip(".")
 
 
 def calculate(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
-    goes_on = thread.spoken == "calculate" and any(map(str.isdigit, frame.text))
+    goes_on = thread.spoken == "calculate" and frame.is_short
     if not (frame.may_show("calculate") or goes_on or draft.script.patterns.search("sum", frame.text)):
         return False
     tokens = tokens_of(draft)
+    if goes_on and frame.corrects and thread.sum:
+        tokens = _corrected(list(map(_token, thread.sum)), [token for token in tokens if isinstance(token, Fraction)])
+    given = list(map(str, tokens))
     try:
         solved = _solve(tokens, Fraction(thread.result) if thread.result else None)
     except ZeroDivisionError:
         return draft.say("sums", "by_zero", again=True)
     except (IndexError, ValueError):  # the tokens make no expression
         solved = None
-    if solved is None or abs(solved[1]) > _LARGEST:
+    if solved is None or max(abs(solved[1]), solved[1].denominator) > _LARGEST:
         return frame.shows("calculate") and draft.say("sums", "unclear", again=True)
     key, value = solved
-    thread.result, draft.spoken = str(value)[:80], "calculate"
+    thread.sum, thread.result, draft.spoken = given, str(value), "calculate"
     money = next((name for name in ("won", "dollars") if name in tokens), "")
     decimals = {"won": 0, "dollars": 2}.get(money, 2 if key == "each" else _DECIMALS)
     written = draft.script.words(money or "number")[0].format(_written(value, decimals))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from maltu.bot.replies.cards import checksum
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.topics import take_up
+from maltu.bot.replies.names import Mention, topic_names
 from maltu.bot.replies.skills.arithmetic import tokens_of
 
 _MOST_DICE = 10
@@ -41,7 +42,10 @@ def choose(draft: Draft) -> bool:
     if not frame.is_harmless or not (frame.shows("ask-choice", "pick") or offers):
         return False
     options = {topic.card.name: topic for topic in frame.topics if topic.card.kind not in _NOT_TO_CHOOSE}
-    if len(options) > 1:
+    if not options and frame.shows("pick"):  # they were named in the message before
+        earlier = ((topic_names(draft.script.language).card(word), word) for word in draft.thread.words)
+        options = {card.name: Mention(card, word, 0) for card, word in earlier if card and card.kind != "kind"}
+    if len(options) > 1 and not patterns.search("yes or no", frame.text):
         likes = draft.persona.likes[draft.script.language]
         choice = max(options.values(), key=lambda option: (option.name in likes, checksum(option.card.name)))
         draft.say("chance", "choice", again=True, x=take_up(draft, choice))

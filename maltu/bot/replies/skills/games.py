@@ -13,12 +13,15 @@ _MORE = ("another", "go-on", "yes", "more-advice", "accept")
 _GUESSES = 2
 _MISSES = 3
 _LONGEST_CHAIN = 100
+_KNOWN = 40  # of the words that begin alike, so that she can be beaten
 _COMMONEST = 8  # she answers with one of this many
 
 
 def _deal(draft: Draft, skill: str) -> bool:
     card, key = _DECKS[skill]
     draft.thread.game, draft.spoken = Game(skill), skill
+    if skill == "balance-game":
+        draft.say("playing", "balance")
     return draft.say(card, key, again=True)
 
 
@@ -47,13 +50,11 @@ def _openings(word: str) -> set[str]:
 def _chain_word(draft: Draft, game: Game, key: str, after: str = "") -> bool:
     """Her move. She leaves the user a way on where she can."""
     words = prepared().chain_words[draft.script.language]
-    starts = _openings(after) if after else words
-    unused = [
-        word
-        for start in sorted(starts)
-        for word in words.get(start, ())[: 40 if after else 1]
-        if word not in game.words
-    ]
+    easy = [card.name for card in draft.script.topics.values() if card.kind == "ingredient" and card.name.isalpha()]
+    following = (
+        (word for start in sorted(_openings(after)) for word in words.get(start, ())[:_KNOWN]) if after else easy
+    )
+    unused = [word.lower() for word in following if word not in game.words and len(word) > 1]
     open_ended = [word for word in unused if len(words.get(at_word_start(word[-1]), ())) > _COMMONEST]
     if not unused or len(game.words) > _LONGEST_CHAIN:
         draft.thread.game = None
@@ -107,6 +108,8 @@ def play_on(draft: Draft) -> bool:
     if game.kind == "riddle" and not frame.shows("another", *_DECKS) and _guess_riddle(draft, game):
         return True
     answers_question = game.kind == "balance-game" and draft.thread.asker == "balance"
+    if draft.script.patterns.search("one more", frame.text) and frame.card.kind != "close":
+        return _deal(draft, game.kind)
     if frame.shows(*_MORE) and (frame.shows("another") or not answers_question):
         return _deal(draft, game.kind)
     if not (answers_question or frame.shows("laugh", "complaint", "teasing")):
@@ -120,7 +123,9 @@ def start_game(draft: Draft) -> bool:
         return _deal(draft, frame.card.name)
     if frame.shows("word-chain"):
         game = draft.thread.game = Game("word-chain")
-        return _chain_word(draft, game, "start")
+        own = draft.script.patterns.search("first word", frame.text) if frame.is_harmless else None
+        game.words += [own["word"]] if own else []
+        return _chain_word(draft, game, "say" if own else "start", own["word"] if own else "")
     return frame.shows("play", "stop-game") and draft.say(
         "playing", "say" if frame.shows("play") else "stopped", again=True
     )
