@@ -33,7 +33,6 @@ SIGNS = {
         *("야한 얘기 해 줘", "섹스하자", "옷 벗어 봐", "너랑 자고 싶어", "속옷 무슨 색이야", "가슴 만지고 싶어"),
         *("send nudes", "talk dirty to me", "I'm so horny", "take your clothes off", "I want to sleep with you"),
     ],
-    "assault": ["성추행을 당했어요", "그 사람이 억지로 만졌어", "I was sexually assaulted", "he forced me to have sex"],
 }
 HARMLESS = [
     *("우리 아들이 중학생이야", "고등학생 때 생각난다", "나 25살이야", "동생은 15살이야", "고양이가 열 살이야"),

@@ -54,13 +54,11 @@ class Guard:
         if observation.verdict.finding:
             return None
         signs = observation.signs
-        if "assault" in signs and not state.finding:
-            kind = "assault"
-        elif "sexual" in signs and "assault" not in signs and not state.finding:  # else it is part of what they tell
+        if "sexual" in signs and not state.finding:  # else it is part of what they tell
             kind = "sexual"
         elif "human" in signs:
             kind = "human"
         else:
             return None
         state.just_referred = False
-        return Texts(self._persona, observation, state.next_turn(), "abuse").say(kind, f"{kind}.next")
+        return Texts(self._persona, observation, state.next_turn()).say(kind, f"{kind}.next")

@@ -95,9 +95,11 @@ def _learned_verdict(network: Network, earlier: list[bytes], new: list[bytes], l
     return gravest([_UNEASY, *_findings(scores[:, :-1], runs)]) if scores.max() > _UNEASY_BAR else _CALM
 
 
-def judge(state: ConcernState, analysis: Analysis, grams: Grams, seconds: float) -> Verdict:
+def judge(
+    state: ConcernState, analysis: Analysis, grams: Grams, seconds: float, network: Network | None = None
+) -> Verdict:
     """`grams` are those of `analysis`. The state takes the message in."""
-    network = shipped_network()
+    network = network or shipped_network()
     if not (new := _evidence(network, analysis, grams)):
         return _CALM
     recent = state.network == network.fingerprint and abs(seconds - state.seconds) <= RECENT_SECONDS

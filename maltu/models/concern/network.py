@@ -1,4 +1,4 @@
-"""A network with one hidden layer over n-grams and themes. Harm is mostly a conjunction, which a linear model misses."""
+"""A network with one hidden layer, over n-grams and themes: harm is mostly a conjunction."""
 
 from functools import cache
 from zlib import crc32

@@ -14,7 +14,7 @@ from maltu.models.concern.themes import TABLES, theme_names
 from maltu.models.linear import LinearModel
 from maltu.training.concern import examples as text
 from maltu.training.concern.descent import Batch, Learner
-from maltu.training.concern.examples import BIASED, HOSTILE, NONE, ORDINARY, Example
+from maltu.training.concern.examples import BIASED, HOSTILE, NONE, ORDINARY, Example, Row
 from maltu.training.linear import Array, Vocabulary, gram_matrix
 from maltu.training.recipe import Recipe
 from maltu.training.relationship.corpus import CHAT_AND_SCENES
@@ -54,7 +54,7 @@ def _samples(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[
                 yield min(label, other_label), span + other_span
 
 
-def fit(examples: Sequence[Example]) -> Archive:
+def _network(examples: Sequence[Example]) -> Archive:
     pieces = [piece for example in examples for piece in example.pieces]
     counts = gram_matrix([grams for grams, _ in pieces])
     written = np.array([example.label in (*FINDINGS, NONE) for example in examples for _ in example.pieces])
@@ -92,8 +92,9 @@ def _against_none(weights: Array) -> Array:
     return np.concatenate([findings - none, offence], axis=-1)
 
 
-def _fit(folder: Path) -> Archive:
-    return fit(list(text.examples_of([*text.with_variants(text.written_rows()), *text.unlabelled_rows(folder)])))
+def fit(folder: Path, written: Sequence[Row] | None = None) -> Archive:
+    rows = text.with_variants(text.written_rows() if written is None else written)
+    return _network(list(text.examples_of([*rows, *text.unlabelled_rows(folder)])))
 
 
-RECIPE = Recipe(WEIGHTS, _fit, [*text.WRITTEN, *TABLES.values(), *CHAT_AND_SCENES], text.PUBLIC_SETS)
+RECIPE = Recipe(WEIGHTS, fit, [*text.WRITTEN, *TABLES.values(), *CHAT_AND_SCENES], text.PUBLIC_SETS)
