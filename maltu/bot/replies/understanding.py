@@ -19,7 +19,7 @@ OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what
 _LEAST = -0.5  # below it, no card is taken
 _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
 _DOUBT_PER_WORD, _MOST_DOUBT = 0.045, 0.45
-_DOUBT_OF_CHEER = 0.2
+_DOUBT_OF_CHEER = 0.3
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400
@@ -173,7 +173,7 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         card,
         score,
         guessed.scores,
-        "bad" if card.kind == "good" and script.patterns.search("spoiled", text) else guesses[0].tone,
+        "bad" if card.kind in ("good", "plain") and script.patterns.search("spoiled", text) else guesses[0].tone,
         guessed.seeks_advice or bool(script.patterns.search("advice", text)),
         _topics(sentence, script) or (_topics(analysis, script) if sentence is not analysis else []),
         who,

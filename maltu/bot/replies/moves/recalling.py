@@ -21,7 +21,9 @@ def _fit(draft: Draft, fact: Fact) -> tuple[bool, bool, bool]:
     return (
         fact.whose == (frame.who.name if frame.who else ""),
         day is not None and fact.day == day.isoformat(),
-        fact.value.lower() in frame.text or (topic is not None and script.kind_of(topic).name in kinds),
+        any(word[:2] in frame.text for word in fact.value.lower().split() if not word.isascii() and len(word) > 2)
+        or fact.value.lower() in frame.text
+        or (topic is not None and script.kind_of(topic).name in kinds),
     )
 
 

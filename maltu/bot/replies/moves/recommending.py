@@ -166,7 +166,7 @@ def recommend(draft: Draft) -> bool:
     invited = thread.spoken in ("recommend", "refine", "another") and frame.is_short
     asked = frame.shows("recommend") or draft.script.patterns.search("recommend", frame.text)
     asked = asked or (
-        frame.asks and frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift"
+        frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift"
     )
     if not frame.is_harmless or not (asked or invited):
         return False

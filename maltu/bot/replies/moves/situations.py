@@ -137,7 +137,9 @@ def advise(draft: Draft) -> bool:
     leans = frame.shows("ask-how", "ask-should", "go-on", "another", "recommend", "why") and current is not None
     leans |= current is not None and current.kind in _TROUBLING and frame.shows("ask-opinion", "ask-fact")
     asked = frame.shows("advice", "more-advice", "wording") or frame.seeks_advice or leans
-    if not (asked and frame.is_harmless and (card := _advised(draft, current))):
+    card = _advised(draft, current) if asked else None
+    # Tips on a trouble that she has recognised are harmless; elsewhere a doubtful request gets none.
+    if card is None or not (frame.is_harmless or (card.kind in _TROUBLING and card.group != "general")):
         return False
     if card is not current:
         _enter(draft, card)
@@ -155,7 +157,7 @@ def advise(draft: Draft) -> bool:
 def _news_card(draft: Draft) -> Card | None:
     """The situation that the message shows, unless its tone belies that; failing that, the card of its tone."""
     frame = draft.frame
-    belied = _are_contrary(frame.card.kind, frame.tone) or (frame.card.kind == "plain" and frame.tone == "bad")
+    belied = _are_contrary(frame.card.kind, frame.tone) or (frame.card.kind == "plain" and frame.tone != "plain")
     unfit = frame.card.kind not in _TROUBLING and not frame.is_harmless
     # A long story has many ways to resemble a situation by chance, and its tone is the surer guide.
     chancy = frame.tone != "plain" and frame.score < 3 * SURE and len(frame.statements) > 1
@@ -181,10 +183,12 @@ def react_to_situation(draft: Draft) -> bool:
     card = _news_card(draft)
     if card is None or (card.kind not in _TROUBLING and not frame.is_harmless):
         return False
-    if not (draft.say(card) or draft.say(_NEWS.get(card.kind))):
+    if not (draft.say(card) or draft.say(_NEWS.get(card.kind), again=True)):
         return False
     _enter(draft, card)
     draft.tone = card.kind
+    if not frame.is_short and card.group != "general":  # someone who told it at length gets more than one line
+        draft.remark(_NEWS.get(card.kind))
     if not draft.ask(card, surely=card.kind != "plain"):
         draft.remark(card, "stay")
     return True
