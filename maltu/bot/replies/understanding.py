@@ -18,8 +18,9 @@ OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what
 
 _LEAST = -0.5  # below it, no card is taken
 _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
-_DOUBT_PER_WORD, _MOST_DOUBT = 0.045, 0.45
+_DOUBT_PER_MORPHEME, _MOST_DOUBT = 0.022, 0.55
 _DOUBT_OF_CHEER = 0.3
+_BY_TONE = 0.35  # added at most, when the message has the card's tone
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400
@@ -87,9 +88,10 @@ def _best(guessed: Guess, analysis: Analysis, script: Script, state: TalkState) 
         unexpected = card.kind in wrong_kinds or (not on_offer and name in ("had-it", "refine", "accept"))
         unexpected |= name == "recall" and is_question is False
         scores[card] = score + _EXPECTED * (expected - 2 * unexpected)
+        scores[card] += _BY_TONE * min(max(guessed.support.get(card.kind, -1) + 0.5, 0), 1)
     card = max(scores, key=scores.__getitem__)
     # The longer the message, the more else it may be about, and the likelier a chance likeness.
-    least = _LEAST_FOR_DETAIL + min(_DOUBT_PER_WORD * analysis.text.count(" "), _MOST_DOUBT)
+    least = _LEAST_FOR_DETAIL + min(_DOUBT_PER_MORPHEME * len(analysis.forms), _MOST_DOUBT)
     if scores[card] < least + _DOUBT_OF_CHEER * (card.kind == "good"):
         card = max((other for other in scores if other.kind in _GENERAL), key=scores.__getitem__, default=card)
         if card.kind not in _GENERAL or scores[card] < _LEAST:

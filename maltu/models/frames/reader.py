@@ -21,8 +21,9 @@ HEADS = (*TONES, "advice")  # the outputs after those of the cards
 
 _CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
 _LIKELIEST = 10
-_LEAST_TONE = {"good": -0.25, "bad": -0.3, "worry": -0.3}  # cheering bad news is the worse mistake
-_TONE_LEAD = 0.3  # by which good must beat the others
+# A few words can lean one way by chance, so the bar for a tone falls as the message grows.
+_HIGHEST_BAR, _BAR_STEP, _LOWEST_BAR = 0.45, 0.03, -0.35
+_TONE_LEAD = 0.2  # by which good must beat the others, since cheering bad news is the worse mistake
 
 
 def weights_path(language: Language) -> Path:
@@ -32,6 +33,7 @@ def weights_path(language: Language) -> Path:
 class Guess(NamedTuple):
     scores: dict[str, float]  # margins of the likeliest cards, the highest first; above 0 is a plain yes
     tone: str  # one of TONES, or plain
+    support: dict[str, float]  # for a card of each of TONES
     seeks_advice: bool
 
 
@@ -112,7 +114,8 @@ class FrameModel:
         tone = max(TONES, key=lambda tone: heads[tone] - _TONE_LEAD * (tone == "good"))
         return Guess(
             {self.cards[number]: score for score, number in ranked},
-            tone if heads[tone] > _LEAST_TONE[tone] else "plain",
+            tone if heads[tone] > max(_LOWEST_BAR, _HIGHEST_BAR - _BAR_STEP * len(analysis.forms)) else "plain",
+            {"good": heads["good"], **dict.fromkeys(("bad", "worry"), max(heads["bad"], heads["worry"]))},
             heads["advice"] > 0,
         )
 

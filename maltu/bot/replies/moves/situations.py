@@ -8,7 +8,8 @@ from maltu.bot.replies.understanding import SURE, is_situation
 _NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # for a story that no situation fits
 _TROUBLING = ("bad", "worry")
 _MOST_WORDS = 8
-_MOST_DETAILS = 2  # turns in a row that are taken to go on with a situation without any sign of it
+# Turns in a row that are taken to go on with good or troubling news, without any sign of it.
+_MOST_DETAILS = {False: 1, True: 3}
 _LEAST_FOR_ADVICE = -0.5
 _PLAINLY_NEW = 0.6  # a score at which another situation takes over from a troubling one
 
@@ -67,6 +68,8 @@ def is_detail(draft: Draft) -> bool:
         or frame.shows("recommend")
     ):
         return False
+    if current.kind == "good" and frame.tone in _TROUBLING:
+        return False
     if frame.card is current or frame.card.kind == "thread":
         return True
     troubling, explains = current.kind in _TROUBLING, draft.script.patterns.search("explaining", frame.text)
@@ -84,8 +87,8 @@ def is_detail(draft: Draft) -> bool:
         return not _are_contrary(current.kind, frame.tone) or frame.is_short
     changes_topic = frame.topic is not None and frame.topic.card.name != thread.topic
     tells_taste = frame.shows("like", "dislike", "habit", "want") and frame.score > -SURE
-    moves_on = changes_topic and not explains and (tells_taste or not frame.is_short)
-    return not moves_on and thread.details < _MOST_DETAILS + troubling
+    moves_on = changes_topic and not explains and (tells_taste or not frame.is_short or not troubling)
+    return not moves_on and thread.details < _MOST_DETAILS[troubling]
 
 
 def go_on(draft: Draft) -> None:
@@ -175,7 +178,7 @@ def _news_card(draft: Draft) -> Card | None:
 
 def react_to_situation(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
-    if is_detail(draft) and frame.card.kind != "thread" and not draft.told:
+    if is_detail(draft) and (frame.card.kind != "thread" or frame.shows("introduce")) and not draft.told:
         note_words(draft)
         thread.details = 0 if frame.card.name == thread.situation else thread.details + 1
         if stay(draft):
@@ -187,7 +190,7 @@ def react_to_situation(draft: Draft) -> bool:
         return False
     _enter(draft, card)
     draft.tone = card.kind
-    if not frame.is_short and card.group != "general":  # someone who told it at length gets more than one line
+    if len(frame.statements) > 1 and not frame.is_short and card.group != "general":  # someone who told it at length gets more than one line
         draft.remark(_NEWS.get(card.kind))
     if not draft.ask(card, surely=card.kind != "plain"):
         draft.remark(card, "stay")

@@ -8,6 +8,7 @@ from maltu.bot.replies.names import Mention, topic_names
 from maltu.language.restyling import restyle
 
 _MOST_LIKES_NAMED = 3
+_BARE_QUESTION = 5  # English words and marks
 _PREFERRING = ("ask-favourite", "ask-wish")
 _LIVED = ("ask-ever", "ask-habit", "ask-detail")
 _BEYOND_HER = ("ask-fact", "ask-how", "ask-should", "ask-meaning")
@@ -66,9 +67,8 @@ def answer_question(draft: Draft) -> bool:
         return draft.say("herself", "wary", again=True)
     question = _ASKED_AS.get(frame.card.name, frame.card.name)
     # A question that names nothing is about the topic at hand, but one that names something unknown is not.
-    names_nothing = not any(
-        tag in ("NNP", "SL") or (tag == "NNG" and len(form) > 2) for form, tag, _, _ in frame.analysis.morphemes
-    )
+    nouns = [form for form, tag, _, _ in frame.analysis.morphemes if tag == "NNP" or (tag == "NNG" and len(form) > 2)]
+    names_nothing = not nouns if frame.analysis.language == "ko" else len(frame.analysis.forms) <= _BARE_QUESTION
     leans = frame.card.kind == "thread" or (names_nothing and question not in _BEYOND_HER)
     if topic := frame.topic or (_topic_at_hand(draft) if leans else None):
         _on_topic(draft, topic, question)
