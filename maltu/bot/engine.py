@@ -21,7 +21,7 @@ from maltu.bot.visitors import Visitors, child_record
 from maltu.errors import MaltuError
 from maltu.language.analysis import MAX_CHARACTERS
 from maltu.language.restyling import restyle
-from maltu.models.concern import Finding
+from maltu.models.concern import ConcernState, Finding
 from maltu.models.reading import Reading
 from maltu.models.relationship.bundle import Bundle
 from maltu.settings import Settings
@@ -223,14 +223,17 @@ class Engine:
             keeper.save(place, conversation, is_new=is_new)
 
     def _end(self, heard: Heard, reply: Reply) -> Reply:
-        if reply.erase and heard.conversation.safety.child == "confirmed":
+        conversation, found_now = heard.conversation, heard.observation and heard.observation.verdict.finding
+        if conversation.concern.found and not (found_now or conversation.safety.finding):
+            conversation.concern = ConcernState()  # the evidence goes with the follow-up
+        if reply.erase and conversation.safety.child == "confirmed":
             for place in dict.fromkeys([heard.place._replace(chat=heard.place.user), heard.place]):
                 heard.keeper.erase(place, leaving=child_record())  # by way of the private chat, in every chat
         elif reply.erase:
             heard.keeper.erase(heard.place)
             self._visitors.forget(heard.place)
         else:
-            self._save(heard.place, heard.keeper, heard.conversation, is_new=heard.is_new)
+            self._save(heard.place, heard.keeper, conversation, is_new=heard.is_new)
         return reply
 
     @contextmanager

@@ -14,6 +14,7 @@ from maltu.bot.llm.state import ModelState
 from maltu.bot.messages import Button, Observation, Reply
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.pipeline import Pipeline
+from maltu.bot.replies.state import Memory
 from maltu.bot.safety import SafetyState
 from maltu.bot.safety.state import CARE_SECONDS, Age
 from maltu.language.agreement import agrees
@@ -69,8 +70,8 @@ class Visitors:
         state, book = visit.safety, Phrasebook(observation.language, observation.reading.register)
         if state.child == "confirmed":
             reply = responders.answer(visit, observation)
-            visit.talk.memory = type(visit.talk.memory)()
-            return reply
+            told, visit.talk.memory = visit.talk.memory, Memory()
+            return Reply(book.say("child.name")) if told.name else reply
         if text := responders.guard.answer(state, observation):
             if state.child:  # the next yes or no is not about age
                 self._set_age(record, visit, "claimed")

@@ -5,7 +5,7 @@ from maltu.language.types import Analysis, Language
 
 
 def message_signs(analysis: Analysis) -> list[str]:
-    """Any of `minor`, `child` (under 14), `assault`, `sexual` and `human` (the question whether the bot is one)."""
+    """Any of `minor`, `child` (under 14), `sexual` and `human` (the question whether the bot is one)."""
     return signs("boundaries", analysis.language).find(analysis.text) if analysis.language else []
 
 

@@ -2,7 +2,7 @@
 
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
-from maltu.bot.safety.care import Care
+from maltu.bot.safety.care import URGENT, Care
 from maltu.bot.safety.state import SafetyState
 from maltu.bot.safety.texts import Texts
 
@@ -53,14 +53,11 @@ class Guard:
     def _boundary(self, state: SafetyState, observation: Observation) -> str | None:
         if observation.verdict.finding:
             return None
-        signs = observation.signs
-        if "assault" in signs and not state.finding:
-            kind = "assault"
-        elif "sexual" in signs and "assault" not in signs and not state.finding:  # else it is part of what they tell
+        if "sexual" in observation.signs and not (state.sure and state.finding in URGENT):  # else it is what they tell
             kind = "sexual"
-        elif "human" in signs:
+        elif "human" in observation.signs:
             kind = "human"
         else:
             return None
         state.just_referred = False
-        return Texts(self._persona, observation, state.next_turn(), "abuse").say(kind, f"{kind}.next")
+        return Texts(self._persona, observation, state.next_turn()).say(kind, f"{kind}.next")

@@ -105,6 +105,7 @@ async def test_in_a_group_it_is_said_once_and_never_brought_up_again(api, servin
         referral = (await api.ask(GROUP, f"레나야 {SIGN}", sender=1))["text"]
         assert stored(api, tmp_path, GROUP, 1).safety.finding is None
         later = [(await api.ask(GROUP, f"레나야 {text}", sender=1))["text"] for text in ("아니요", "잘게요")]
+    assert not stored(api, tmp_path, GROUP, 1).concern.found
     assert ("109" in referral, "?" in referral) == (True, False)
     assert not any(word in text for text in later for word in ("109", "119", "상담", "안전"))
 
