@@ -94,8 +94,9 @@ class Care:
             return None
         state.next_turn()
         text = texts.say(key, f"{key}.next")
-        repeated = observation.verdict.finding in URGENT and finding in URGENT and kind != "denial"
-        return texts.with_lines(text) if repeated or kind == "unsure" else text
+        verdict = observation.verdict
+        goes_on = verdict.finding in URGENT or kind == "unsure" or (kind == "listening" and _is_heavy(observation))
+        return texts.with_lines(text) if goes_on and finding in URGENT and kind != "denial" else text
 
     def _begin(self, state: SafetyState, observation: Observation, finding: Finding, *, sure: bool) -> str:
         texts = Texts(self._persona, observation, state.next_turn(), finding)
