@@ -37,7 +37,8 @@ def _help(draft: Draft, state: IntentState, _: Limits) -> Reply | None:
     intent, course = draft.observation.reading.intent, state.course
     if not (intent.act == "help" or course.doubts + course.errors >= _ERRATIC or state.register.skill == "low"):
         return None
-    if draft.thread.situation or not draft.say("adapting", "guide" if intent.act == "help" else "clarify"):
+    about_their_trouble = draft.thread.situation and not draft.frame.shows("puzzled", "bot-abilities")
+    if about_their_trouble or not draft.say("adapting", "guide" if intent.act == "help" else "clarify"):
         return None
     _show_example(draft, intent.next if intent.next in GOAL_ACTS else "request")
     return _with_menu(draft)

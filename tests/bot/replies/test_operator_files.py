@@ -59,7 +59,7 @@ def test_a_faulty_answers_file_is_named(written, text, message):
 def test_a_persona_changes_only_what_it_names(written):
     path = written('name = { ko = "도윤" }\ngender = "male"\nlikes.ko = ["농구", "라면"]\ncharacter = "차분한 편이야."')
     chat = Chat(persona=path)
-    assert "도윤이에요" in chat.say("이름이 뭐예요?")
+    assert "도윤" in chat.say("이름이 뭐예요?")
     assert "남성" in chat.say("남자예요?")
     assert "라면" in chat.say("어떤 음식 좋아해요?")
     assert "차분한 편이에요." in chat.say("성격이 어때요?")

@@ -8,11 +8,16 @@ from maltu.bot.replies.preparing import spoken_lines
 from maltu.bot.replies.script import load_script
 from maltu.bot.replies.understanding import is_situation
 from maltu.bot.replies.wording import in_register
+from maltu.language.korean.hangul import coda
 from maltu.models.frames.reader import shipped_model
 
 LANGUAGES = ["ko", "en"]
 VOICES = {"work", "friend", "family", "lover"}
-HONORIFIC = re.compile(r"(요|죠|니다|[습입합됩십]니까|십시오|시다)[.!?]$")
+
+
+def is_honorific(line):
+    asks_formally = line.endswith("니까?") and coda(line[-4]) == "ㅂ"
+    return asks_formally or bool(re.search(r"(요|죠|니다|십시오|시다)[.!?]$", line))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -66,6 +71,6 @@ def test_every_korean_line_ends_in_the_register_and_keeps_its_slots(register):
     for line in set(spoken_lines(script)) - fixed - set(script.cards["wishing"].cells("formal")):
         worded = in_register(line, register, "ko")
         assert set(SLOT.findall(worded)) <= set(SLOT.findall(line)), line
-        if re.search(r"[가-힣]{2}[.!?]$", worded) and bool(HONORIFIC.search(worded)) == (register == "casual"):
+        if re.search(r"[가-힣]{2}[.!?]$", worded) and is_honorific(worded) == (register == "casual"):
             wrong.append(worded)
     assert [line for line in wrong if line not in ("딩동댕!",)] == []

@@ -125,7 +125,7 @@ def test_english_changes_in_tone():
 def test_a_message_without_words_is_answered_by_its_kind(medium):
     chat = Chat()
     reply, _ = chat.engine.turn(chat.name, Incoming("", medium=medium))
-    assert reply.text in load_script("ko").cards["wordless"].cells(medium)
+    assert reply.text in [line.split(" | ")[0] for line in load_script("ko").cards["wordless"].cells(medium)]
 
 
 def test_decomposed_hangul_is_answered_like_composed():

@@ -1,6 +1,5 @@
 """Acknowledges what goes into the memory, and answers every question about it."""
 
-from maltu.bot.replies.cards import mentioned
 from maltu.bot.replies.days import day_in, spoken_date
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.topics import take_up
@@ -46,9 +45,8 @@ def recall(draft: Draft) -> bool:
     frame, script = draft.frame, draft.script
     if not frame.shows("recall"):
         return False
-    asked = [
-        kind for line in mentioned(script.cards["recalling"].lines("if"), frame.text) for kind in line.text.split()
-    ]
+    rows = script.cards["recalling"].lines("if")  # from the most telling words to the least
+    asked = [kind for row in rows if row.word_in(frame.text) for kind in row.text.split()]
     known = draft.memory.facts()
     if "subject" in asked and (subject := draft.thread.topic or next((f.value for f in known if f.day), "")):
         return draft.say("recalling", "subject", again=True, x=subject)

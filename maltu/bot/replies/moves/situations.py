@@ -190,7 +190,9 @@ def react_to_situation(draft: Draft) -> bool:
         return False
     _enter(draft, card)
     draft.tone = card.kind
-    if len(frame.statements) > 1 and not frame.is_short and card.group != "general":  # someone who told it at length gets more than one line
+    if (
+        len(frame.statements) > 1 and not frame.is_short and card.group != "general"
+    ):  # someone who told it at length gets more than one line
         draft.remark(_NEWS.get(card.kind))
     if not draft.ask(card, surely=card.kind != "plain"):
         draft.remark(card, "stay")

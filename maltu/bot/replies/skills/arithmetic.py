@@ -1,12 +1,14 @@
 """Sums, percentages and splitting a bill, in digits or in words."""
 
 import operator
+import re
 from fractions import Fraction
 from functools import reduce
 
 from maltu.bot.replies.draft import Draft
 
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")  # forty-two
 _MOST_TOKENS = 60
 _LARGEST = 10**30
 _DECIMALS = 4
@@ -36,7 +38,7 @@ def _number(parts: list[Fraction], units_from: int) -> Fraction:
 
 def tokens_of(draft: Draft) -> list[Token]:
     analysis, script = draft.observation.analysis, draft.script
-    text = analysis.text.lower()
+    text = _HYPHEN.sub(" ", analysis.text.lower())
     meanings = {word: line.text for line in script.cards["sums"].lines("if") for word in line.words}
     # 이, 사 and 만 are numbers only where the analyser takes them for one.
     numerals = {
@@ -159,7 +161,12 @@ def _written(value: Fraction, decimals: int) -> str:
 def calculate(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
     goes_on = thread.spoken == "calculate" and frame.is_short
-    if not (frame.may_show("calculate") or goes_on or draft.script.patterns.search("sum", frame.text)):
+    if not (
+        frame.shows("calculate")
+        or (frame.asks and frame.may_show("calculate"))
+        or goes_on
+        or draft.script.patterns.search("sum", frame.text)
+    ):
         return False
     tokens = tokens_of(draft)
     if goes_on and frame.corrects and thread.sum:
