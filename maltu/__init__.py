@@ -1,5 +1,6 @@
 """Maltu reads the relationship from how someone writes, and answers in the Korean speech register that fits."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from maltu.settings import Settings
 
 __all__ = ["Engine", "Maltu", "MaltuError", "Reading", "Reply", "Settings", "Turn", "restyle", "restyle_with_edits"]
+
+# ONNX Runtime reports to Microsoft unless this is set before its import, and every entry point passes here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Imported on first use, so that restyling does not load Telegram and `maltu --help` loads nothing.
 _MODULES = {
