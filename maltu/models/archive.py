@@ -2,8 +2,8 @@
 
 import io
 import json
+import math
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 512 << 20
 
 _MANIFEST = "manifest.json"
+_BOUNDED_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others without a limit
 _UNRECORDED = {"features": 1, "kiwi": "0.24"}  # what the first release's bundles were made with
 
 
@@ -44,6 +45,22 @@ def _refuse_a_misfit(path: Path, manifest: dict[str, Any]) -> None:
     if str(made["kiwi"]).split(".")[:2] != own["kiwi"].split(".")[:2]:
         cure = f"install kiwipiepy {made['kiwi']}, or train it again"
         raise BundleError(path, f"it was made with Kiwi {made['kiwi']}, and this is {own['kiwi']}", cure)
+
+
+def _unpacked(file: zipfile.ZipFile, name: str) -> bytes:
+    with file.open(name) as member:
+        return member.read(file.getinfo(name).file_size)  # no further than it claims, which is what was limited
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    """NumPy allocates whatever a header claims, so the claim is first held against the bytes that follow it."""
+    stream = io.BytesIO(content)
+    np.lib.format.read_magic(stream)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    if not dtype.itemsize or math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
+        raise ValueError("the header does not describe the array")
+    array: NDArray[Any] = np.load(io.BytesIO(content), allow_pickle=False)
+    return array
 
 
 @dataclass
@@ -70,16 +87,20 @@ class Archive:
             with zipfile.ZipFile(path) as file:
                 if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
                     raise BundleError(path, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
-                archive = cls(json.loads(file.read(_MANIFEST)))
+                if any(member.compress_type not in _BOUNDED_PACKING for member in file.infolist()):
+                    raise BundleError(path, "it was packed again with another compression", "use the original file")
+                archive = cls(json.loads(_unpacked(file, _MANIFEST)))
                 _refuse_a_misfit(path, archive.manifest)
                 for member in file.namelist():
                     name, _, suffix = member.rpartition(".")
                     if suffix == "npy":
-                        archive.arrays[name] = np.load(io.BytesIO(file.read(member)), allow_pickle=False)
+                        archive.arrays[name] = _array(_unpacked(file, member))
                     elif suffix == "onnx":
-                        archive.graphs[name] = file.read(member)
+                        archive.graphs[name] = _unpacked(file, member)
         except OSError as error:
             raise BundleError(path, str(error.strerror).lower(), "check the path") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        except BundleError:
+            raise
+        except Exception as error:  # the zip, JSON and NumPy readers have no narrower common base
             raise BundleError(path, "it is damaged or not a Maltu bundle") from error
         return archive

@@ -11,7 +11,8 @@ import onnxruntime
 from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
 from maltu.models.linear import LinearModel
-from maltu.models.relationship.evidence import AGE, COLUMNS, substance
+from maltu.models.relationship.evidence import COLUMNS, substance
+from maltu.models.relationship.vetting import flaw_of
 from maltu.people import RELATIONSHIPS
 
 DEFAULT_BUNDLE = data_file(__file__, "default.maltu")
@@ -49,6 +50,7 @@ class Bundle:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # for one row, a thread pool only spins
         options.log_severity_level = 4
+        options.add_session_config_entry("session.load_model_format", "ONNX")  # the one that was vetted
         self._session = onnxruntime.InferenceSession(forest, options, providers=["CPUExecutionProvider"])
 
     def votes(self, row: list[float]) -> list[float]:
@@ -88,6 +90,8 @@ class Bundle:
             if unknown := [name for name in archive.manifest["columns"] if name not in COLUMNS]:
                 cure = "upgrade Maltu, or train it again"
                 raise BundleError(path, f"it reads the feature {unknown[0]!r}, which this version lacks", cure)
+            if path != DEFAULT_BUNDLE and (flaw := flaw_of(archive)):
+                raise BundleError(path, flaw)
             bundle = cls(
                 LinearModel.from_arrays(archive.arrays, "lexical"),
                 archive.graphs["forest"],
@@ -101,6 +105,6 @@ class Bundle:
             raise
         except Exception as error:  # ONNX Runtime's errors have no narrower common base
             raise BundleError(path, "it is damaged or holds no relationship model") from error
-        if len(odds) != len(RELATIONSHIPS) or len(bundle.lexical.bias) != AGE.stop or not math.isfinite(sum(odds)):
+        if len(odds) != len(RELATIONSHIPS) or not math.isfinite(sum(odds)):
             raise BundleError(path, "its parts do not fit together")
         return bundle

@@ -1,5 +1,6 @@
 """Following one speaker: evidence accumulates over messages and sessions, and decays."""
 
+import math
 from dataclasses import dataclass, field
 from operator import add, sub
 from typing import NamedTuple
@@ -87,6 +88,12 @@ def _if_sure(names: tuple[str, ...], probabilities: list[float], threshold: floa
     return dict(zip(names, probabilities, strict=True)) if max(probabilities) >= threshold else None
 
 
+def _drop_spoilt_evidence(state: RelationshipState) -> None:
+    """A bundle with NaN weights could once be loaded, and NaN never decays."""
+    if not math.isfinite(sum(state.odds) + sum(state.carried) + sum(state.stretch.sums)):
+        state.stretch, state.carried, state.odds = Totals(), [0.0] * AGE.stop, [0.0] * AGE.stop
+
+
 class RelationshipReader:
     def __init__(self, bundle: Bundle, session_minutes: float) -> None:
         self.bundle = bundle
@@ -96,6 +103,7 @@ class RelationshipReader:
         self, state: RelationshipState, message: MessageFeatures, time: float, context: list[float], partner_male: float
     ) -> Inference:
         bundle = self.bundle
+        _drop_spoilt_evidence(state)
         idle = 0.0 if state.time is None else max(0.0, time - state.time)
         new_session = state.time is None or idle > self._session_seconds
         if new_session or state.bundle != bundle.fingerprint:
