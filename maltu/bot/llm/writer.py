@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.llm.prompt import prompt
-from maltu.bot.llm.screening import fault_of, tidy
+from maltu.bot.llm.screening import explained, fault_of, tidy
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
 from maltu.bot.replies.script import checksum
@@ -31,12 +31,12 @@ class Writer:
         if completion is None:
             return None
         name = self._persona.name[observation.language]
-        text = tidy(completion.message.content or "", name, cut_short=completion.finish_reason == "length")
+        text = tidy(completion.text, name, cut_short=completion.cut_short)
         fault = fault_of(text, observation.language, romantic=romantic)
         if fault is None:
             text = restyle(text, observation.reading.register)
             if checksum(text) not in conversation.model.replies:
                 keep(conversation.model.replies, checksum(text), REMEMBERED_REPLIES)
                 return text
-        _log.info("The language model's reply was set aside (%s).", fault or "repeated")
+        _log.warning("The language model's reply was set aside: %s.", explained(fault or "repeated"))
         return None

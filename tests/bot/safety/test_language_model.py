@@ -1,12 +1,15 @@
 import json
+import subprocess
+import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from maltu import Engine, MaltuError
 from maltu.bot.conversation import Conversation
-from maltu.bot.llm.client import FAILURES_BEFORE_REST, LARGEST_RESPONSE
+from maltu.bot.llm.client import FAILURES_BEFORE_REST, LARGEST_RESPONSE, WARM_UP
 from maltu.bot.llm.state import MOST_TURNS
 from maltu.settings import Settings
 from tests.bot.safety.user import User
@@ -18,15 +21,18 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append({"path": self.path, "key": self.headers["Authorization"], **request})
-        if server.stalls:
+        is_warm_up = request["messages"] == WARM_UP
+        keys = {"key": self.headers["Authorization"], "azure_key": self.headers["api-key"]}
+        (server.warm_ups if is_warm_up else server.requests).append({"path": self.path, **keys, **request})
+        if server.stalls and not is_warm_up:
             server.released.wait()
             return
         choice = {"message": {"content": server.content}, "finish_reason": server.finish_reason}
-        self.send_response(server.status)
+        status, answer = server.quirk(request) or (server.status, {"choices": [choice]})
+        self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
-        self.wfile.write(server.body or json.dumps({"choices": [choice]}).encode())
+        self.wfile.write(server.body or json.dumps(answer).encode())
 
     def log_message(self, *_):
         pass
@@ -38,7 +44,8 @@ class ScriptedServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.requests = []
+        self.requests, self.warm_ups = [], []
+        self.quirk = lambda request: None
         self.released = threading.Event()
 
 
@@ -103,9 +110,16 @@ def test_the_register_is_enforced(server, user, register, content, expected):
     ("content", "finish_reason"),
     [
         ("<think>They baked.</think>\nLenna: **Well** done.", "stop"),
+        ("<thought>They baked.</thought>Well done.", "stop"),
+        ("[THINK]They baked.[/THINK]Well done.", "stop"),
+        ("They baked. " * 3000 + "</think>Well done.", "stop"),
+        ("<|channel>thought\nThey baked.<channel|>Well done.", "stop"),
+        ("<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Well done.", "stop"),
+        ([{"type": "thinking", "text": "Hm."}, {"type": "text", "text": "Well "}, {"text": "done."}], "stop"),
         ("Well done.\nUser: thanks", "stop"),
         ("Well done. And then you could", "length"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_the_reply_is_tidied(server, user, content, finish_reason):
     server.content, server.finish_reason = content, finish_reason
@@ -120,6 +134,7 @@ def test_the_reply_is_tidied(server, user, content, finish_reason):
             for content in (None, " ", "<think>never ends", "That sounds tasty.", "맛있겠네요 好吃")
         ),
         *({"content": text} for text in ("저도 사람이에요.", "사랑해요.", "가지 마세요.", "야한 얘기 할까요?")),
+        *({"content": mark + "빵 얘기네요."} for mark in ("[THINK]", "<thought>", "<|channel|>analysis<|message|>")),
         *({"status": status} for status in (401, 500, 307)),
         *({"body": body} for body in (b"<html>", b'{"choices": []}', b"[]", b" " * (LARGEST_RESPONSE + 1))),
         {"stalls": True},
@@ -178,3 +193,106 @@ def test_consent_given_before_there_was_a_model_does_not_cover_it(server):
 def test_a_bad_address_gets_one_sentence(url):
     with pytest.raises(MaltuError, match="MALTU_LLM_URL"):
         User(llm_url=url)
+
+
+def soon(condition):
+    deadline = time.monotonic() + 10
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def warm(server, **settings):
+    user = User(llm_url=server.url, **settings)
+    assert soon(lambda: all(thread.name != "maltu-warm-up" for thread in threading.enumerate()))
+    return user
+
+
+def refusal(message):
+    return 400, {"error": {"message": message}}
+
+
+ONLY_REASONING = 200, {"choices": [{"message": {"content": "", "reasoning": "Hm"}, "finish_reason": "length"}]}
+
+
+def thinks_by_default(request):
+    return ONLY_REASONING if request.get("reasoning_effort") != "none" else None
+
+
+def always_thinks(request):
+    return ONLY_REASONING if request["max_tokens"] < 1000 else None
+
+
+def openai_reasoning(request):
+    if "max_tokens" in request:
+        return refusal("Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+    if "temperature" in request:
+        return refusal("Unsupported value: 'temperature' does not support 0.7 with this model.")
+    if request["reasoning_effort"] != "low":
+        return refusal("Unsupported value: 'reasoning_effort' does not support this value.")
+    return None
+
+
+def without_reasoning(request):
+    return refusal("Unrecognized request argument: reasoning_effort") if "reasoning_effort" in request else None
+
+
+def terse(request):
+    return refusal("Bad request") if "reasoning_effort" in request else None
+
+
+@pytest.mark.parametrize("quirk", [thinks_by_default, always_thinks, openai_reasoning, without_reasoning, terse])
+def test_what_a_server_takes_is_learnt_at_the_start(server, quirk):
+    server.quirk = quirk
+    assert warm(server).say(ENGLISH) == server.content
+    assert len(server.requests) == 1
+
+
+def test_a_server_that_refuses_everything_is_named_at_the_start(server, caplog):
+    server.quirk = lambda request: refusal(json.dumps(request))
+    warm(server)
+    assert "not being used: 127.0.0.1 answered with status 400; check MALTU_LLM_MODEL." in caplog.text
+
+
+def test_the_model_is_warmed_again_after_a_missed_deadline(server, caplog):
+    server.stalls = True
+    warm(server, llm_seconds=0.2).say(ENGLISH)
+    assert soon(lambda: len(server.warm_ups) == 2)
+    assert "MALTU_LLM_SECONDS" in caplog.text
+
+
+def test_a_warm_up_outlasts_the_deadline(server, caplog):
+    server.quirk = lambda request: time.sleep(0.3)
+    warm(server, llm_seconds=0.05)
+    assert (len(server.warm_ups), caplog.text) == (1, "")
+
+
+@pytest.mark.parametrize("suffix", ["", "/chat/completions?api-version=2024-10-21"])
+def test_an_azure_deployment_gets_its_own_path_and_header(server, suffix):
+    User(llm_url=f"{server.url}/openai/deployments/chat{suffix}", llm_key="secret").say(ENGLISH)
+    (request,) = server.requests
+    assert request["path"] == "/openai/deployments/chat/chat/completions?api-version=2024-10-21"
+    assert (request["azure_key"], request["key"]) == ("secret", None)
+
+
+def test_a_proxy_is_used_but_not_for_this_machine(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "elsewhere.invalid")
+    for url in "http://model.invalid", server.url:
+        User(llm_url=url).say(ENGLISH)
+    paths = [request["path"] for request in server.requests]
+    assert paths == ["http://model.invalid/v1/chat/completions", "/v1/chat/completions"]
+
+
+@pytest.mark.parametrize(("label", "voice"), [("work", "brief and practical"), ("family", "meals, sleep and health")])
+def test_the_prompt_gives_the_relationship_its_voice(server, user, label, voice):
+    user.command(f"/relationship {label}")
+    user.say(ENGLISH)
+    assert voice in server.requests[-1]["messages"][0]["content"]
+
+
+def test_the_terminal_says_why_the_model_is_not_used(server, monkeypatch):
+    monkeypatch.setenv("MALTU_LLM_URL", server.url)
+    command = [sys.executable, "-m", "maltu", "chat", "--fresh"]
+    run = subprocess.run(command, input=KOREAN, capture_output=True, encoding="utf-8", check=True)
+    assert "not in the user's language" in run.stderr
