@@ -44,12 +44,16 @@ $(VENV)/installed-dev: $(VENV)/installed
 	@$(INSTALL) --editable '.[dev,postgres]'
 	@touch $@
 
-# Chats with a real llama.cpp server on loopback. The first run downloads a 270 MB model.
+# Chats with real llama.cpp and Ollama servers on loopback. The first run downloads a 270 MB model.
 LLAMA_SERVER ?= $(VENV)/llama/bin/llama-server
+OLLAMA ?= $(VENV)/ollama/bin/ollama
 .PHONY: llm-check
-llm-check: $(VENV)/installed $(LLAMA_SERVER)
+llm-check: $(VENV)/installed $(LLAMA_SERVER) $(OLLAMA)
 	@$(INSTALL) --editable '.[llm-check]'
-	$(BIN)/python -m benchmarks.llm $(LLAMA_SERVER) $(VENV)/smollm2.gguf
+	$(BIN)/python -m benchmarks.llm $(LLAMA_SERVER) $(OLLAMA) $(VENV)/smollm2.gguf
 
 $(VENV)/llama/bin/llama-server: | $(VENV)/installed
 	micromamba create --yes --quiet --prefix $(abspath $(VENV))/llama --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(VENV)/ollama/bin/ollama: | $(VENV)/installed
+	micromamba create --yes --quiet --prefix $(abspath $(VENV))/ollama --channel conda-forge 'ollama=*=cpu*'

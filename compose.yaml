@@ -1,6 +1,9 @@
 # Two webhook replicas on one PostgreSQL, behind Caddy, which gets the HTTPS certificate for DOMAIN.
 # Put TELEGRAM_BOT_TOKEN, DOMAIN, MALTU_SECRET_KEY, MALTU_WEBHOOK_SECRET and POSTGRES_PASSWORD in .env, then:
 #     docker compose up --build
+# For replies by a language model, also put MALTU_LLM_URL=http://ollama:11434 and MALTU_LLM_MODEL in .env, then:
+#     docker compose --profile llm up --build --detach
+#     docker compose exec ollama ollama pull THAT_MODEL
 services:
   maltu:
     build: .
@@ -22,6 +25,10 @@ services:
       MALTU_HOST: 0.0.0.0
       MALTU_METRICS_PORT: "9090"
       MALTU_SEND_RATE: "15" # each replica's half of Telegram's 30 a second
+      MALTU_LLM_URL: ${MALTU_LLM_URL:-}
+      MALTU_LLM_MODEL: ${MALTU_LLM_MODEL:-}
+      MALTU_LLM_KEY: ${MALTU_LLM_KEY:-}
+      MALTU_LLM_SECONDS: ${MALTU_LLM_SECONDS:-}
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/healthz')"]
       interval: 30s
@@ -39,6 +46,16 @@ services:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, maltu]
       interval: 5s
 
+  ollama:
+    image: ollama/ollama:0.24.0
+    profiles: [llm]
+    restart: unless-stopped
+    environment:
+      OLLAMA_NO_CLOUD: "1"
+      OLLAMA_KEEP_ALIVE: "-1" # never unload the model
+    volumes:
+      - models:/root/.ollama
+
   proxy:
     image: caddy:2
     restart: unless-stopped
@@ -50,3 +67,4 @@ services:
 volumes:
   postgres:
   certificates:
+  models:

@@ -1,1 +1,1 @@
-"""Chats with a real llama.cpp server on loopback: `make llm-check`."""
+"""Chats with real llama.cpp and Ollama servers on loopback: `make llm-check`."""
