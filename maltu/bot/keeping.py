@@ -4,6 +4,8 @@ from typing import NamedTuple, Protocol
 
 from maltu.bot.conversation import Conversation
 
+TERMINAL = "terminal"  # the bot of `maltu chat`
+
 
 class Place(NamedTuple):
     """One user in one chat of one bot. Each place has a record of its own."""

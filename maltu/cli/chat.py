@@ -56,7 +56,8 @@ def chat(
         return
 
     from maltu.bot.engine import Engine
+    from maltu.bot.keeping import TERMINAL
     from maltu.cli.console_chat import converse
 
-    with Engine(settings, persistent=not fresh, name="terminal") as engine:
+    with Engine(settings, persistent=not fresh, name=TERMINAL) as engine:
         converse(engine, stored=not fresh)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import sqlalchemy as sql
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.schema import CreateIndex, CreateTable
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.schema import CreateColumn, CreateIndex, CreateTable
 
 from maltu.bot.store.cipher import Cipher, find_secret
 from maltu.errors import MaltuError
@@ -14,6 +14,8 @@ from maltu.settings import Settings
 
 _SCHEMA_LOCK = int.from_bytes(b"maltu")
 _SEAL = b"seal"
+_LOCK_MILLISECONDS, _SCRUB_MILLISECONDS = 30_000, 100
+_DAMAGE = {"SQLITE_CORRUPT", "SQLITE_CORRUPT_INDEX", "XX001", "XX002"}  # SQLite's codes, then PostgreSQL's
 _tables = sql.MetaData()
 
 # One sealed value, which only the right key and a new enough version can open.
@@ -30,6 +32,14 @@ records = sql.Table(
     sql.Column("person", sql.LargeBinary, primary_key=True, index=True),
     sql.Column("body", sql.LargeBinary, nullable=False),
     sql.Column("day", sql.Integer, nullable=False),  # of the last use; a finer time would tell who wrote when
+    sql.Column("owner", sql.LargeBinary),  # a keyed hash of the bot; 0.1.0 wrote none
+)
+# How long each bot keeps its records, as it was last set.
+owners = sql.Table(
+    "maltu_owners",
+    _tables,
+    sql.Column("owner", sql.LargeBinary, primary_key=True),
+    sql.Column("days", sql.Integer, nullable=False),
 )
 # Once an update is answered only its id stays, to recognise a redelivery.
 inbox = sql.Table(
@@ -47,6 +57,19 @@ waiting = inbox.c.chat.is_not(None)
 sql.Index("maltu_inbox_waiting", inbox.c.chat, inbox.c.id, sqlite_where=waiting, postgresql_where=waiting)
 
 
+class DamagedDatabaseError(MaltuError, SQLAlchemyError):
+    """The service waits it out like any failure of the database, and so blames no user's message or record."""
+
+    def __init__(self) -> None:
+        super().__init__("The database is damaged; stop Maltu and restore a backup, or move it away to start afresh.")
+
+
+def _name_damage(context: sql.engine.ExceptionContext) -> None:
+    error = context.original_exception
+    if getattr(error, "sqlite_errorname", getattr(error, "sqlstate", None)) in _DAMAGE:
+        raise DamagedDatabaseError
+
+
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON")
 
@@ -58,7 +81,7 @@ def _sqlite_engine(url: sql.URL) -> sql.Engine:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
-    engine = sql.create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+    engine = sql.create_engine(url, hide_parameters=True, connect_args={"timeout": _LOCK_MILLISECONDS / 1000})
     sql.event.listen(engine, "connect", _tune_sqlite)
     return engine
 
@@ -96,6 +119,8 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.engine = _engine(settings)
         self.is_postgres = self.engine.dialect.name == "postgresql"
+        self.owes_scrub = False
+        sql.event.listen(self.engine, "handle_error", _name_damage)
         try:
             with self.engine.begin() as connection:
                 self.cipher = self._prepare(connection, settings)
@@ -122,17 +147,44 @@ class Database:
             first = {"name": _SEAL, "body": cipher.seal(b"", _SEAL)}
             connection.execute(self.insert(seals).on_conflict_do_nothing(), first)
         cipher.open(connection.execute(seal).scalar_one(), _SEAL)
+        self._add_owners(connection)
         return cipher
+
+    def _add_owners(self, connection: sql.Connection) -> None:
+        """0.1.0 can still use the database afterwards."""
+        if sql.inspect(connection).has_table(owners.name):
+            return
+        # The write takes SQLite's lock, so that of two first runs at once only one alters the table.
+        connection.execute(sql.update(seals).values(name=seals.c.name))
+        if all(column["name"] != "owner" for column in sql.inspect(connection).get_columns(records.name)):
+            column = CreateColumn(records.c.owner).compile(connection)
+            connection.exec_driver_sql(f"ALTER TABLE {records.name} ADD COLUMN {column}")
+        connection.execute(CreateTable(owners, if_not_exists=True))
+
+    def check(self) -> None:
+        """Read all of an SQLite file, to find damage now and not in someone's turn."""
+        if not self.is_postgres:
+            with self.engine.connect() as connection:
+                if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                    raise DamagedDatabaseError
 
     def insert(self, table: sql.Table) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that can say what to do on a conflict."""
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
     def scrub(self) -> None:
-        """Empty SQLite's write-ahead log, where deleted rows would live on."""
-        if not self.is_postgres:
-            with self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+        """Empty SQLite's write-ahead log, where deleted rows would live on.
+
+        Waiting for a reader, such as a backup, would hold up every writer. Then the scrub is owed until a later one.
+        """
+        if self.is_postgres:
+            return
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={_SCRUB_MILLISECONDS}")
+            try:
+                self.owes_scrub = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={_LOCK_MILLISECONDS}")
 
     def close(self) -> None:
         self.engine.dispose()

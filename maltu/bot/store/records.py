@@ -8,13 +8,14 @@ import msgspec
 import sqlalchemy as sql
 
 from maltu.bot.conversation import Conversation
-from maltu.bot.keeping import Place
+from maltu.bot.keeping import TERMINAL, Place
 from maltu.bot.store.cipher import UnreadableError
-from maltu.bot.store.database import Database, inbox, records
+from maltu.bot.store.database import Database, inbox, owners, records
 from maltu.settings import Settings
 
 _DAY_SECONDS = 86_400
 _REDELIVERY_DAYS = 2  # Telegram gives up on an update after one
+_SCRUB_SECONDS = 60
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Conversation).decode
@@ -38,6 +39,7 @@ class Change(NamedTuple):
     key: Key
     sealed: bytes
     is_new: bool  # otherwise it is only updated, so a turn under way cannot bring back an erased record
+    owner: bytes
 
 
 class Store:
@@ -48,7 +50,25 @@ class Store:
         self._cipher = self.database.cipher
         self._retention_days = settings.retention_days
         self._insert = self.database.insert(records).on_conflict_do_nothing()
-        self.expire()
+        self._owners: dict[str | int, bytes] = {}
+        self._expired_on, self._next_scrub = today(), 0.0
+
+    def owner(self, bot: str | int) -> bytes:
+        """What marks a bot's records. Its first use puts this retention on them, and on no other bot's."""
+        if bot not in self._owners:
+            owner = self._cipher.digest("owner", bot)
+            setting = self.database.insert(owners).values(owner=owner, days=self._retention_days)
+            with self.database.engine.begin() as connection:
+                connection.execute(
+                    setting.on_conflict_do_update(index_elements=["owner"], set_={"days": self._retention_days})
+                )
+            self.expire()
+            self._owners[bot] = owner
+        return self._owners[bot]
+
+    def change(self, place: Place, conversation: Conversation, *, is_new: bool) -> Change:
+        key = self.key(place)
+        return Change(key, self.seal(key, conversation), is_new, self.owner(place.bot))
 
     def key(self, place: Place) -> Key:
         bot, chat, user = place
@@ -66,6 +86,7 @@ class Store:
             ) from None
 
     def load(self, place: Place) -> Conversation | None:
+        self.owner(place.bot)
         key = self.key(place)
         with self.database.engine.connect() as connection:
             sealed = connection.scalar(_SELECT, {"at_chat": key.chat, "at_person": key.person})
@@ -74,49 +95,65 @@ class Store:
     def write(self, connection: sql.Connection, changes: Sequence[Change]) -> None:
         """Write within the caller's transaction."""
         day = today()
-        if new := [{**key._asdict(), "body": body, "day": day} for key, body, is_new in changes if is_new]:
+        if new := [
+            {**key._asdict(), "body": body, "day": day, "owner": owner}
+            for key, body, is_new, owner in changes
+            if is_new
+        ]:
             connection.execute(self._insert, new)
         if known := [
-            {"at_chat": key.chat, "at_person": key.person, "body": body, "day": day}
-            for key, body, is_new in changes
+            {"at_chat": key.chat, "at_person": key.person, "body": body, "day": day, "owner": owner}
+            for key, body, is_new, owner in changes
             if not is_new
         ]:
             connection.execute(_UPDATE, known)
 
     def save(self, place: Place, conversation: Conversation, *, is_new: bool) -> None:
-        key = self.key(place)
+        change = self.change(place, conversation, is_new=is_new)
         with self.database.engine.begin() as connection:
-            self.write(connection, [Change(key, self.seal(key, conversation), is_new)])
+            self.write(connection, [change])
         if self._expired_on != today():
             self.expire()
+        elif self.database.owes_scrub and time.monotonic() > self._next_scrub:
+            self._next_scrub = time.monotonic() + _SCRUB_SECONDS
+            self.database.scrub()
 
     def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
-        key = self.key(place)
+        key, owner = self.key(place), self.owner(place.bot)
         erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
         if not place.is_private:
             erased = erased.where(records.c.chat == key.chat)
         with self.database.engine.begin() as connection:
             keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}
             if leaving:
-                self.write(connection, [Change(each, self.seal(each, leaving), True) for each in keys])
+                self.write(connection, [Change(each, self.seal(each, leaving), True, owner) for each in keys])
         self.database.scrub()
 
     def move(self, bot: int, old_chat: int, new_chat: int) -> None:
         """Follow a group that has a new id."""
         old, new = (self.key(Place(bot, chat, 0)).chat for chat in (old_chat, new_chat))
+        owner, cipher = self.owner(bot), self._cipher
         taken = sql.delete(records).where(records.c.chat == old).returning(records.c.person, records.c.body)
         with self.database.engine.begin() as connection:
             moved = [
-                Change(Key(new, person), self._cipher.seal(self._cipher.open(body, old + person), new + person), True)
+                Change(Key(new, person), cipher.seal(cipher.open(body, old + person), new + person), True, owner)
                 for person, body in connection.execute(taken).all()
             ]
             self.write(connection, moved)
 
     def expire(self) -> None:
-        """Delete idle records, and the ids of updates that can no longer be delivered again."""
+        """Delete idle records, and the ids of updates that can no longer be delivered again.
+
+        A record of 0.1.0 has no owner until it is next used. It gets the longest retention of any bot but the terminal.
+        """
+        its_owners = sql.select(owners.c.days).where(owners.c.owner == records.c.owner)
+        longest = sql.select(sql.func.max(owners.c.days)).where(
+            owners.c.owner != self._cipher.digest("owner", TERMINAL)
+        )
+        days = sql.func.coalesce(its_owners.scalar_subquery(), longest.scalar_subquery())
         self._expired_on = day = today()
         with self.database.engine.begin() as connection:
-            connection.execute(sql.delete(records).where(records.c.day < day - self._retention_days))
+            connection.execute(sql.delete(records).where(records.c.day + days < day))
             connection.execute(sql.delete(inbox).where(inbox.c.day < day - _REDELIVERY_DAYS))
         self.database.scrub()
 
@@ -136,9 +173,8 @@ class Staged:
 
     def save(self, place: Place, conversation: Conversation, *, is_new: bool) -> None:
         if not (is_new and self.sealed):
-            key = self._store.key(place)
-            self.sealed = self._store.seal(key, conversation)
-            self.change = Change(key, self.sealed, is_new)
+            self.change = self._store.change(place, conversation, is_new=is_new)
+            self.sealed = self.change.sealed
 
     def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
         """At once, before the user is told so."""

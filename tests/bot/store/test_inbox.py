@@ -37,7 +37,9 @@ async def test_an_answered_update_leaves_only_its_id_and_is_not_taken_again(stor
     key = store.key(Place(BOT, 1, 1))
     await inbox.add([Entry(900, key, b"words")])
     await inbox.take(key.chat)
-    await inbox.finish(key.chat, [900], Change(key, store.seal(key, Conversation(consented=True)), is_new=True))
+    await inbox.finish(
+        key.chat, [900], Change(key, store.seal(key, Conversation(consented=True)), True, store.owner(1))
+    )
     with store.database.engine.connect() as connection:
         assert connection.execute(sql.select(database.inbox)).one()[:5] == (BOT, 900, None, None, None)
 
@@ -52,7 +54,7 @@ async def test_an_update_stays_when_its_change_cannot_be_written(store, inbox):
     await inbox.add([Entry(1, key, b"words")])
     await inbox.take(key.chat)
     with pytest.raises(InboxError):
-        await inbox.finish(key.chat, [1], Change(key, None, is_new=True))
+        await inbox.finish(key.chat, [1], Change(key, None, True, store.owner(1)))
     assert await inbox.backlog(10) == {key.chat: 1}
 
 

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -7,9 +9,9 @@ import sqlalchemy as sql
 
 from maltu import Engine, MaltuError
 from maltu.bot.conversation import Conversation
-from maltu.bot.keeping import Place
+from maltu.bot.keeping import TERMINAL, Place
 from maltu.bot.store import cipher
-from maltu.bot.store.database import records, seals
+from maltu.bot.store.database import owners, records, seals
 from maltu.bot.store.records import Store
 from maltu.settings import Settings
 from tests.bot.telegram.processes import SECRET_KEY, open_store
@@ -147,3 +149,85 @@ def test_a_database_of_format_1_still_opens(tmp_path):
         with engine.conversation("friend") as conversation:
             assert conversation.relationship.session.messages == 4
         assert engine.respond("friend", "떡볶이").reading.register == "casual"
+
+
+def keeping(days, tmp_path, database_url):
+    settings = Settings(home=tmp_path, database_url=database_url, secret_key=SECRET_KEY, retention_days=days)
+    return closing(Store(settings))
+
+
+@pytest.mark.parametrize("other", [TERMINAL, "engine", 2])
+def test_a_record_expires_only_by_its_own_bots_setting(tmp_path, database_url, other):
+    ours, theirs = Place(1, 3, 3), Place(other, 3, 3)
+    with keeping(365, tmp_path, database_url) as service, keeping(180, tmp_path, database_url) as neighbour:
+        service.save(ours, KNOWN, is_new=True)
+        neighbour.save(theirs, KNOWN, is_new=True)
+        execute(service, sql.update(records).values(day=records.c.day - 200))
+    with keeping(180, tmp_path, database_url) as neighbour:
+        assert neighbour.load(theirs) is None
+    with keeping(365, tmp_path, database_url) as service:
+        assert service.load(ours) == KNOWN
+    with keeping(190, tmp_path, database_url) as service:
+        assert service.load(ours) is None
+
+
+def test_a_record_without_an_owner_gets_the_longest_retention_of_a_bot(store, tmp_path, database_url):
+    place = Place(1, 3, 3)
+    store.save(place, KNOWN, is_new=True)
+    execute(store, sql.update(records).values(day=records.c.day - 200))
+    execute(store, sql.text(f"DROP TABLE {owners.name}"))
+    execute(store, sql.text(f"ALTER TABLE {records.name} DROP COLUMN owner"))
+    for bot, days, left in (TERMINAL, 180, 1), (1, 365, 1), (2, 30, 1), (1, 190, 0):
+        with keeping(days, tmp_path, database_url) as upgraded:
+            upgraded.load(place._replace(bot=bot))
+            assert len(execute(upgraded, sql.select(records))) == left
+
+
+def test_a_long_reader_holds_up_nobody(store):
+    store.save(Place(1, 3, 3), KNOWN, is_new=True)
+    with store.database.engine.connect() as reader:
+        reader.exec_driver_sql("LOCK maltu_records IN ACCESS SHARE MODE" if store.database.is_postgres else "BEGIN")
+        reader.execute(sql.select(records)).all()
+        start = time.monotonic()
+        store.erase(Place(1, 3, 3))
+        store.expire()
+        store.save(Place(1, 4, 4), KNOWN, is_new=True)
+        assert time.monotonic() - start < 20  # one wait for the reader would be 30 s
+
+
+def test_bytes_erased_under_a_reader_go_once_it_has_finished(tmp_path):
+    with open_store(tmp_path) as store:
+        store.save(Place(1, 3, 3), KNOWN, is_new=True)
+        with closing(sqlite3.connect(tmp_path / "maltu.db")) as reader:
+            reader.execute("BEGIN")
+            sample = reader.execute("SELECT body FROM maltu_records").fetchone()[0][40:72]
+            store.erase(Place(1, 3, 3))
+        store.save(Place(1, 4, 4), KNOWN, is_new=True)
+        assert sample not in on_disk(tmp_path)
+
+
+def test_the_documented_backup_restores(tmp_path):
+    (copy := tmp_path / "copy").mkdir()
+    with open_store(tmp_path) as store, closing(sqlite3.connect(tmp_path / "maltu.db")) as reader:
+        store.save(Place(1, 3, 3), KNOWN, is_new=True)
+        reader.execute("VACUUM INTO ?", [str(copy / "maltu.db")])
+    with open_store(copy) as restored:
+        assert restored.load(Place(1, 3, 3)) == KNOWN
+
+
+@pytest.mark.parametrize("use", [lambda store: store.load(Place(1, 3, 3)), lambda store: store.database.check()])
+def test_a_corrupt_database_gets_one_sentence_and_is_left_alone(tmp_path, use):
+    with open_store(tmp_path) as store:
+        store.save(Place(1, 3, 3), KNOWN, is_new=True)
+        ((page,),) = execute(store, sql.text("SELECT rootpage FROM sqlite_master WHERE name = 'maltu_records'"))
+    with (tmp_path / "maltu.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(MaltuError, match="damaged; stop Maltu and restore"), open_store(tmp_path) as store:
+        use(store)
+    assert b"\xff" * 4096 in (tmp_path / "maltu.db").read_bytes()
+
+
+def test_corruption_that_postgresql_reports_gets_the_same_sentence(tmp_path, postgres_url):
+    with open_store(tmp_path, postgres_url) as store, pytest.raises(MaltuError, match="damaged"):
+        execute(store, sql.text("DO $$ BEGIN RAISE data_corrupted; END $$"))

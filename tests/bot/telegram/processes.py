@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.keeping import Place
-from maltu.bot.store.records import Change, Store
+from maltu.bot.store.records import Store
 from maltu.settings import Settings
 
 SECRET_KEY = "the key of the tests, and of nothing else"
@@ -49,9 +49,11 @@ def open_store(home, database_url=None):
 
 
 def agree_for(api, chats, home, database_url=None):
-    with open_store(home, database_url) as store, store.database.engine.begin() as connection:
-        keys = [store.key(Place(api.me["id"], chat, chat)) for chat in chats]
-        store.write(connection, [Change(key, store.seal(key, Conversation(consented=True)), True) for key in keys])
+    with open_store(home, database_url) as store:
+        places = [Place(api.me["id"], chat, chat) for chat in chats]
+        changes = [store.change(place, Conversation(consented=True), is_new=True) for place in places]
+        with store.database.engine.begin() as connection:
+            store.write(connection, changes)
 
 
 class Audit(NamedTuple):

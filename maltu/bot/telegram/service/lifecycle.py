@@ -63,6 +63,7 @@ class Service:
         self._secret = settings.checked_webhook_secret() if settings.webhook_url else None
         self._model_version = file_version(settings.model) if settings.model else ()
         self.engine = Engine(settings, persistent=True, presume_consent=False)
+        self.engine.store.database.check()
         self.metrics = Metrics()
 
     async def run(self, stop: asyncio.Event) -> None:
@@ -75,6 +76,7 @@ class Service:
                 parts.push_async_callback(bot.shutdown)
                 await _insist(bot.initialize)
                 me = Identity(bot.id, bot.username or str(bot.id), tuple(engine.pipeline.persona.name.values()))
+                engine.store.owner(me.id)  # expires its idle records before any is read
                 inbox = parts.enter_context(closing(Inbox(engine.store, me.id)))
                 sender = Sender(bot, settings, metrics)
                 parts.push_async_callback(sender.close)
