@@ -8,13 +8,24 @@ from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
     from maltu.bot.engine import Engine
-    from maltu.bot.messages import Reply, Turn
+    from maltu.bot.messages import Referral, Reply, Turn
     from maltu.bot.telegram.plugin import Maltu
     from maltu.language.restyling import restyle, restyle_with_edits
     from maltu.models.reading import Reading
     from maltu.settings import Settings
 
-__all__ = ["Engine", "Maltu", "MaltuError", "Reading", "Reply", "Settings", "Turn", "restyle", "restyle_with_edits"]
+__all__ = [
+    "Engine",
+    "Maltu",
+    "MaltuError",
+    "Reading",
+    "Referral",
+    "Reply",
+    "Settings",
+    "Turn",
+    "restyle",
+    "restyle_with_edits",
+]
 
 # ONNX Runtime reports to Microsoft unless this is set before its import, and every entry point passes here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -24,6 +35,7 @@ _MODULES = {
     "Engine": "maltu.bot.engine",
     "Maltu": "maltu.bot.telegram.plugin",
     "Reading": "maltu.models.reading",
+    "Referral": "maltu.bot.messages",
     "Reply": "maltu.bot.messages",
     "Settings": "maltu.settings",
     "Turn": "maltu.bot.messages",

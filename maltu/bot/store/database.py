@@ -53,6 +53,8 @@ inbox = sql.Table(
     sql.Column("attempts", sql.Integer, nullable=False, server_default="0"),
     sql.Column("day", sql.Integer, nullable=False),
 )
+# The last day whose idle records have been gone through.
+sweeps = sql.Table("maltu_sweeps", _tables, sql.Column("day", sql.Integer, primary_key=True, autoincrement=False))
 waiting = inbox.c.chat.is_not(None)
 sql.Index("maltu_inbox_waiting", inbox.c.chat, inbox.c.id, sqlite_where=waiting, postgresql_where=waiting)
 
@@ -148,6 +150,7 @@ class Database:
             connection.execute(self.insert(seals).on_conflict_do_nothing(), first)
         cipher.open(connection.execute(seal).scalar_one(), _SEAL)
         self._add_owners(connection)
+        connection.execute(CreateTable(sweeps, if_not_exists=True))
         return cipher
 
     def _add_owners(self, connection: sql.Connection) -> None:
