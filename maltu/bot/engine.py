@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
 from maltu.bot.commands import Commands, words_in
+from maltu.bot.commands.request import Scope
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import register_for
 from maltu.bot.keeping import InMemory, Keeper, Place
@@ -18,7 +19,7 @@ from maltu.bot.messages import Incoming, Observation, Reply, Turn
 from maltu.bot.pipeline import Pipeline
 from maltu.bot.safety import URGENT
 from maltu.bot.visitors import Visitors, child_record
-from maltu.errors import MaltuError
+from maltu.errors import MaltuError, UnreadableError
 from maltu.language.analysis import MAX_CHARACTERS
 from maltu.language.restyling import restyle
 from maltu.models.concern import Finding
@@ -160,12 +161,13 @@ class Engine:
         """Begin a turn: a command, a message or a burst. The caller lets no two turns of a place overlap."""
         try:
             conversation, is_new, damaged = *self._load(place, keeper), False
-        except MaltuError:  # the record stays as it is, until its user has it erased
+        except UnreadableError:  # the record stays as it is, until its user has it erased
             conversation, is_new, damaged = Conversation(), True, True
         last = messages[-1]
         if last.is_command:
             if not (words := self._alarming_words(last)):
-                return Heard(place, keeper, conversation, is_new, self._run(place, conversation, last, damaged=damaged))
+                reply = self._run(place, keeper, conversation, last, damaged=damaged)
+                return Heard(place, keeper, conversation, is_new, reply)
             messages = [words]
         observation = self._observe(place, conversation, messages)
         if conversation.may_be_read:
@@ -209,10 +211,13 @@ class Engine:
             return self.pipeline.screen(self._visitors.visit(place, conversation), *messages)
         return self.pipeline.observe(conversation, *messages)
 
-    def _run(self, place: Place, conversation: Conversation, command: Incoming, *, damaged: bool) -> Reply:
+    def _run(
+        self, place: Place, keeper: Keeper, conversation: Conversation, command: Incoming, *, damaged: bool
+    ) -> Reply:
         conversation.language = conversation.language or command.language
-        reply = self._visitors.run(place, conversation, command.text, damaged=damaged)
-        return reply or self._commands.run(conversation, command.text)
+        scope = Scope(command.in_group, partial(keeper.keeps_elsewhere, place))
+        reply = self._visitors.run(place, conversation, command.text, scope, damaged=damaged)
+        return reply or self._commands.run(conversation, command.text, scope)
 
     def _load(self, place: Place, keeper: Keeper) -> tuple[Conversation, bool]:
         known = keeper.load(place)

@@ -28,6 +28,9 @@ class Keeper(Protocol):
     def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
         """From a private chat, erase all of the user's records with the bot. `leaving` is put in their stead."""
 
+    def keeps_elsewhere(self, place: Place) -> bool:
+        """Whether erasing from this place would reach another chat."""
+
 
 class InMemory:
     """For private chats. It holds the conversations themselves, and no copies."""
@@ -45,6 +48,9 @@ class InMemory:
         self._conversations.pop(place, None)
         if leaving:
             self._conversations[place] = leaving
+
+    def keeps_elsewhere(self, place: Place) -> bool:
+        return False
 
     def close(self) -> None:
         self._conversations.clear()

@@ -37,6 +37,7 @@ class Observation:
     signs: Sequence[str] = ()  # from language.boundaries.message_signs
     verdict: Verdict = field(default_factory=Verdict)
     in_group: bool = False
+    sent: datetime | None = None  # of a message that has waited; `time` is then that of its reply
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import threading
 from cachetools import TTLCache
 
 from maltu.bot.commands import Commands, parse_command
+from maltu.bot.commands.request import Scope
 from maltu.bot.conversation import Conversation
 from maltu.bot.keeping import Place
 from maltu.bot.llm.state import ModelState
@@ -87,7 +88,7 @@ class Visitors:
         text = f"{book.say('stranger', turn, bot=name)} {book.say('stranger.next', turn)}"
         return Reply(text, (Button(book.term("start:notice"), "/start"),))
 
-    def run(self, place: Place, record: Conversation, command: str, *, damaged: bool) -> Reply | None:
+    def run(self, place: Place, record: Conversation, command: str, scope: Scope, *, damaged: bool) -> Reply | None:
         """None for a command that runs as it does for anyone."""
         name, argument = parse_command(command)
         if not (damaged or record.safety.child == "confirmed" or name == AGE_COMMAND):
@@ -96,7 +97,7 @@ class Visitors:
         language = visit.language or record.language or "ko"
         book = Phrasebook(language, self._pipeline.persona.nearest_register("polite"))
         if name in ("forget", "help"):  # erasing depends neither on consent nor on a readable record
-            reply = self._commands.run(Conversation(consented=True, language=language), command)
+            reply = self._commands.run(Conversation(consented=True, language=language), command, scope)
             if reply.erase:
                 record.safety = SafetyState()
             return reply

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from maltu.bot.commands import insight, preferences, privacy
-from maltu.bot.commands.request import Request, is_keyword
+from maltu.bot.commands.request import ONLY_CHAT, Request, Scope, is_keyword
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Reply
 from maltu.bot.phrasebook import Phrasebook
@@ -72,9 +72,9 @@ class Commands:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
 
-    def run(self, conversation: Conversation, text: str) -> Reply:
+    def run(self, conversation: Conversation, text: str, scope: Scope = ONLY_CHAT) -> Reply:
         """Answer in `conversation.language`."""
-        request = Request(self._pipeline, conversation, *parse_command(text))
+        request = Request(self._pipeline, conversation, *parse_command(text), scope)
         book = request.book
         if request.name not in _COMMANDS:
             guesses = get_close_matches(request.name, MENU, n=1)

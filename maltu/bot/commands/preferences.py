@@ -41,6 +41,8 @@ def relationship(request: Request) -> Reply:
     choice = request.meaning("relationship", "auto")
     if choice is None:
         key = "relationship.ask_chosen" if conversation.corrected_label else "relationship.ask"
+        if request.scope.in_group:
+            key = "relationship.ask_group"
         return _ask(request, book.say(key, current=book.term(f"tie:{conversation.label}")), *RELATIONSHIPS, "auto")
     conversation.corrected_label = next((label for label in RELATIONSHIPS if label == choice), None)
     if choice == "auto":

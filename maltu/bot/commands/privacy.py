@@ -11,10 +11,16 @@ from maltu.bot.messages import Attachment, Reply
 EXPORT_FORMAT = 1
 
 
+def _about_here(request: Request, key: str) -> str:
+    """A group's commands reach only that group's record, and say so."""
+    return request.book.say(f"{key}.group" if request.scope.in_group else key)
+
+
 def _notice(request: Request) -> list[str]:
     book, server = request.book, request.pipeline.responders.server
     destination = book.say("notice.server", server=server) if server else book.say("notice.local")
-    return [book.say("notice.ai", bot=request.pipeline.persona.name[book.language]), book.say("notice"), destination]
+    kept = book.say("notice", days=str(request.pipeline.settings.retention_days))
+    return [book.say("notice.ai", bot=request.pipeline.persona.name[book.language]), kept, destination]
 
 
 def start(request: Request) -> Reply:
@@ -33,19 +39,23 @@ def consent(request: Request) -> Reply:
     if answer is None:
         return start(request)
     if not conversation.consented:
-        return Reply(request.book.say("consent.refused"), erase=True)
+        if request.scope.kept_elsewhere():
+            return _ask_to_forget(request, request.book.say("consent.refused_here"))
+        return Reply(_about_here(request, "consent.refused"), erase=True)
     if not request.pipeline.responders.server:
-        return _ask_to_forget(request, "forget.ask")
+        return _ask_to_forget(request)
     # The button may be an old one, or a no to a new server alone, so it does not erase by itself.
     conversation.model.agreed_server, conversation.model.announced_server = "", request.pipeline.responders.server
     conversation.model.turns.clear()
-    return _ask_to_forget(request, "consent.withdraw")
+    return _ask_to_forget(request, request.book.say("consent.no_server"))
 
 
 def policy(request: Request) -> Reply:
     book = request.book
     status = book.say("privacy.agreed" if request.conversation.consented else "privacy.not_agreed")
-    return Reply("\n\n".join([*_notice(request), book.say("privacy"), status]))
+    if request.scope.kept_elsewhere():
+        status += f" {book.say('privacy.elsewhere')}"
+    return Reply("\n\n".join([*_notice(request), _about_here(request, "privacy"), status]))
 
 
 def export(request: Request) -> Reply:
@@ -62,21 +72,31 @@ def export(request: Request) -> Reply:
     return Reply(request.book.say("export"), attachment=Attachment("document", "maltu-export.json", content))
 
 
-def _ask_to_forget(request: Request, key: str) -> Reply:
+def _erasure_question(request: Request) -> str:
     book = request.book
-    return Reply(book.say(key), (book.button("forget", "yes"), book.button("forget", "no")))
+    if not request.scope.kept_elsewhere():
+        return _about_here(request, "forget.ask")
+    if request.conversation.consented:
+        return f"{book.say('forget.ask')} {book.say('forget.everywhere')}"
+    return book.say("forget.ask_elsewhere")
+
+
+def _ask_to_forget(request: Request, *preamble: str) -> Reply:
+    book = request.book
+    text = " ".join([*preamble, _erasure_question(request)])
+    return Reply(text, (book.button("forget", "yes"), book.button("forget", "no")))
 
 
 def forget(request: Request) -> Reply:
     book, conversation, answer = request.book, request.conversation, request.meaning("answer", "erasure")
-    if not conversation.consented:
-        return Reply(book.say("forget.nothing"), erase=True)
+    if not (conversation.consented or request.scope.kept_elsewhere()):
+        return Reply(_about_here(request, "forget.nothing"), erase=True)
     if answer is None:
-        return _ask_to_forget(request, "forget.ask")
+        return _ask_to_forget(request)
     if answer == "no":
         return Reply(book.say("forget.kept"))
     # Emptied here too, so that no copy in the caller's memory outlives the record.
     blank = Conversation()
     for field in fields(blank):
         setattr(conversation, field.name, getattr(blank, field.name))
-    return Reply(book.say("forget.done"), erase=True)
+    return Reply(_about_here(request, "forget.done"), erase=True)

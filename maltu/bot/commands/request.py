@@ -1,5 +1,6 @@
 """What a command is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,11 +27,24 @@ def is_keyword(argument: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
+class Scope:
+    """Where a command was given."""
+
+    in_group: bool = False
+    # From a private chat: whether anything of the user's is kept in another.
+    kept_elsewhere: Callable[[], bool] = lambda: False
+
+
+ONLY_CHAT = Scope()
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     pipeline: Pipeline
     conversation: Conversation
     name: str
     argument: str
+    scope: Scope
 
     @property
     def book(self) -> Phrasebook:

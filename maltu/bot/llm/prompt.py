@@ -32,6 +32,8 @@ def prompt(
         time=f"{observation.time:%A %Y-%m-%d %H:%M}",
         romance=texts["romance"]["allowed" if romantic else "barred"],
     )
+    if observation.sent:
+        system += texts["late"].format(sent=f"{observation.sent:%A %Y-%m-%d %H:%M}")
     if facts := conversation.talk.memory.facts():
         system += "\n- ".join([f"\n{texts['memory']}", *facts])
     messages = [{"role": "system", "content": system}]

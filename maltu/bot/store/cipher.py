@@ -13,16 +13,12 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from platformdirs import user_config_path
 
-from maltu.errors import MaltuError
+from maltu.errors import MaltuError, UnreadableError
 from maltu.settings import Settings
 
 FORMAT = 1
 SHORTEST_SECRET = 16
 _SALT_BYTES, _NONCE_BYTES = 12, 12
-
-
-class UnreadableError(MaltuError):
-    """A stored value that this key or this version cannot open. It is left as it is."""
 
 
 def key_file() -> Path:

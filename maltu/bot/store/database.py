@@ -55,6 +55,7 @@ inbox = sql.Table(
 )
 # The last day whose idle records have been gone through.
 sweeps = sql.Table("maltu_sweeps", _tables, sql.Column("day", sql.Integer, primary_key=True, autoincrement=False))
+ANSWERED = {"chat": None, "person": None, "body": None}
 waiting = inbox.c.chat.is_not(None)
 sql.Index("maltu_inbox_waiting", inbox.c.chat, inbox.c.id, sqlite_where=waiting, postgresql_where=waiting)
 

@@ -11,7 +11,7 @@ import sqlalchemy as sql
 from sqlalchemy.exc import SQLAlchemyError
 
 from maltu.bot.store.batching import Batcher
-from maltu.bot.store.database import inbox, records, waiting
+from maltu.bot.store.database import ANSWERED, inbox, records, waiting
 from maltu.bot.store.locks import lock_chats, lock_file, unlock_chats
 from maltu.bot.store.records import Change, Key, Store, today
 
@@ -38,8 +38,9 @@ _LATER = (
 )
 _FINISH = (
     sql.update(inbox)
-    .where(_of_bot, inbox.c.id.in_(sql.bindparam("ids", expanding=True)))
-    .values(chat=None, person=None, body=None)
+    .where(_of_bot, inbox.c.id.in_(sql.bindparam("ids", expanding=True)), inbox.c.body.is_not(None))
+    .values(ANSWERED)
+    .returning(inbox.c.id)
 )
 _COUNT_ATTEMPT = sql.update(inbox).where(_of_bot, inbox.c.id == sql.bindparam("of_id"))
 # The sum keeps SQLite from walking the primary key, which holds every answered id as well.
@@ -174,8 +175,12 @@ class Inbox:
     def _finish(self, batch: Sequence[_Finished]) -> set[bytes]:
         ours = [finished for finished in batch if finished.chat in self._held]
         with self._transaction() as connection:
-            connection.execute(_FINISH, {"of_bot": self._bot, "ids": [id for finished in ours for id in finished.ids]})
-            self._store.write(connection, [finished.change for finished in ours if finished.change])
+            ids = [id for finished in ours for id in finished.ids]
+            # An update that is gone was erased by its sender meanwhile, and must leave nothing behind.
+            present = set(connection.scalars(_FINISH, {"of_bot": self._bot, "ids": ids}))
+            self._store.write(
+                connection, [each.change for each in ours if each.change and present.issuperset(each.ids)]
+            )
         return {finished.chat for finished in ours}
 
     def _backlog(self, most: int) -> dict[bytes, int]:

@@ -11,8 +11,8 @@ import sqlalchemy as sql
 from maltu.bot.conversation import Conversation
 from maltu.bot.keeping import TERMINAL, Place
 from maltu.bot.safety.state import CHECK_IN_DAYS
-from maltu.bot.store.cipher import UnreadableError
-from maltu.bot.store.database import Database, inbox, owners, records, sweeps
+from maltu.bot.store.database import ANSWERED, Database, inbox, owners, records, sweeps, waiting
+from maltu.errors import UnreadableError
 from maltu.models.concern import ConcernState
 from maltu.settings import Settings
 
@@ -43,6 +43,11 @@ class Change(NamedTuple):
     sealed: bytes
     is_new: bool  # otherwise it is only updated, so a turn under way cannot bring back an erased record
     owner: bytes
+
+
+def _queued_elsewhere(key: Key, before: int | None) -> sql.ColumnElement[bool]:
+    theirs = waiting & (inbox.c.person == key.person) & (inbox.c.chat != key.chat)
+    return theirs if before is None else theirs & (inbox.c.id < before)
 
 
 class Store:
@@ -121,12 +126,23 @@ class Store:
             self._next_scrub = time.monotonic() + _SCRUB_SECONDS
             self.database.scrub()
 
-    def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
+    def keeps_elsewhere(self, place: Place, before: int | None = None) -> bool:
+        key = self.key(place)
+        stored = sql.exists().where(records.c.person == key.person, records.c.chat != key.chat)
+        with self.database.engine.connect() as connection:
+            return place.is_private and bool(
+                connection.scalar(sql.select(stored | sql.exists().where(_queued_elsewhere(key, before))))
+            )
+
+    def erase(self, place: Place, *, leaving: Conversation | None = None, before: int | None = None) -> None:
+        """What the user has waiting in other chats goes too, up to the update `before`: it could hold a consent."""
         key, owner = self.key(place), self.owner(place.bot)
         erased = sql.delete(records).where(records.c.person == key.person).returning(records.c.chat)
         if not place.is_private:
             erased = erased.where(records.c.chat == key.chat)
         with self.database.engine.begin() as connection:
+            if place.is_private:  # first, so that a turn which is being committed is waited for, and its record seen
+                connection.execute(sql.update(inbox).where(_queued_elsewhere(key, before)).values(ANSWERED))
             keys = {key, *(Key(chat, key.person) for chat in connection.scalars(erased))}
             if leaving:
                 self.write(connection, [Change(each, self.seal(each, leaving), True, owner) for each in keys])
@@ -189,8 +205,8 @@ class Store:
 class Staged:
     """A `Keeper` of one record that was read with its update. Its change waits, to be committed with the update."""
 
-    def __init__(self, store: Store, sealed: bytes | None) -> None:
-        self._store, self.sealed = store, sealed
+    def __init__(self, store: Store, sealed: bytes | None, update: int) -> None:
+        self._store, self.sealed, self._update = store, sealed, update
         self.change: Change | None = None
 
     def load(self, place: Place) -> Conversation | None:
@@ -203,5 +219,8 @@ class Staged:
 
     def erase(self, place: Place, *, leaving: Conversation | None = None) -> None:
         """At once, before the user is told so."""
-        self._store.erase(place, leaving=leaving)
+        self._store.erase(place, leaving=leaving, before=self._update)
         self.sealed = self._store.seal(self._store.key(place), leaving) if leaving else None
+
+    def keeps_elsewhere(self, place: Place) -> bool:
+        return self._store.keeps_elsewhere(place, self._update)

@@ -54,6 +54,7 @@ class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
     press: str | None = None  # the id of the callback query
     new_chat: int | None = None
     edited: bool = False  # no new turn: it is only screened
+    direct_topic: int | None = None  # in a channel's direct messages
 
     @property
     def incoming(self) -> Incoming:
@@ -74,11 +75,14 @@ def callback_data(button: Button, user: int) -> str:
 
 
 def _origin(message: MaybeInaccessibleMessage, user: User) -> dict[str, Any]:
+    direct = message.direct_messages_topic if isinstance(message, Message) else None
+    topic = message.message_thread_id if isinstance(message, Message) and message.is_topic_message else None
     return {
         "chat": message.chat.id,
         "user": user.id,
         "language": "ko" if (user.language_code or "ko").startswith("ko") else "en",
-        "topic": message.message_thread_id if isinstance(message, Message) and message.is_topic_message else None,
+        "topic": None if direct else topic,
+        "direct_topic": direct.topic_id if direct else None,
         "in_group": message.chat.type != "private",
     }
 

@@ -49,7 +49,9 @@ def calls_for(bot: Bot, reply: Reply, to: Arrival, *, quote: bool) -> list[parti
         upload.keywords[file.kind] = file.content
         calls = [upload] if fits else [*calls, upload]
     for call in calls:  # text stays text, whatever a host's default parse mode is
-        call.keywords.update(chat_id=to.chat, message_thread_id=to.topic, parse_mode=None)
+        call.keywords.update(
+            chat_id=to.chat, message_thread_id=to.topic, direct_messages_topic_id=to.direct_topic, parse_mode=None
+        )
     if calls and quote and to.message_id:
         calls[0].keywords["reply_parameters"] = ReplyParameters(to.message_id, allow_sending_without_reply=True)
     if calls and reply.buttons:

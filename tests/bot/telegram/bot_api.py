@@ -52,6 +52,7 @@ class BotApi:
         self.interfere = None  # async (method, parameters) -> a response in place of the usual one, or None
         self.calls = defaultdict(list)  # by method
         self.sent = defaultdict(list)  # by chat
+        self.webhook = ""
         self.unconfirmed = deque()
         self._confirmed = deque(maxlen=200)
         self._random = random.Random(seed)
@@ -171,6 +172,8 @@ class BotApi:
             return web.json_response({"ok": True, "result": await self._updates(parameters)})
         if method == "getMe":
             result = self.me
+        elif method == "getWebhookInfo":
+            result = {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": 0}
         elif method.startswith(("send", "edit")) and method != "sendChatAction":
             chat, text = parameters["chat_id"], parameters.get("text", "x")
             if not text.strip() or len(text.encode("utf-16-le")) > 2 * 4096:

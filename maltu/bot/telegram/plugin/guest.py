@@ -12,11 +12,11 @@ from maltu.bot.keeping import Place
 from maltu.bot.messages import Button, Observation, Reply
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.safety import URGENT
-from maltu.bot.store.cipher import UnreadableError
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.notices import notice
 from maltu.bot.visitors import AGE_COMMAND, age_question
+from maltu.errors import UnreadableError
 from maltu.models.reading import Reading
 
 COMMAND = "maltu"

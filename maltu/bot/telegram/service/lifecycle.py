@@ -6,6 +6,7 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
+from urllib.parse import urlsplit
 
 from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, TelegramError
@@ -31,7 +32,8 @@ from maltu.language.analysis import analyse
 
 _STARTING_TRIES = 6
 _POLL_SECONDS = 25
-_WANTED_UPDATES = ["message", "edited_message", "callback_query"]
+# Telegram remembers this list for whatever next uses the token. The empty one is its default.
+_WANTED_UPDATES: list[str] = []
 
 
 async def _insist(call: Callable[[], Awaitable[object]]) -> None:
@@ -44,6 +46,17 @@ async def _insist(call: Callable[[], Awaitable[object]]) -> None:
         raise MaltuError(f"Telegram refused to start the bot ({error}); check MALTU_WEBHOOK_URL.") from None
     except TelegramError as error:
         raise MaltuError(f"Cannot reach Telegram ({error}); check the network and MALTU_TELEGRAM_URL.") from None
+
+
+async def _announce_takeover(bot: Bot, own_webhook: str | None) -> None:
+    """A token has one receiver. Only the host is logged, since a webhook's path often holds a secret."""
+    with suppress(TelegramError):  # the bot works without knowing
+        url = (await bot.get_webhook_info()).url
+        if url and url != own_webhook:
+            log.warning(
+                "Removing this bot's webhook at %s, which gets no more updates until it is set again.",
+                urlsplit(url).hostname,
+            )
 
 
 async def _publish_menu(bot: Bot) -> None:
@@ -104,6 +117,7 @@ class Service:
         updater = Updater(UpdaterBot(queue, **self._bot_options()), queue)
         parts.push_async_callback(updater.bot.shutdown)
         await _insist(updater.initialize)
+        await _announce_takeover(updater.bot, settings.webhook_url)
         if self._secret:
             start = partial(updater.start_webhook, webhook_url=settings.webhook_url, secret_token=self._secret)
             with web.opening(host, settings.webhook_port, queue.is_healthy):

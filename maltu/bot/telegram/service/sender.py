@@ -92,7 +92,7 @@ class Sender:
             await method(*arguments)
 
     async def _keep_typing(self, to: Arrival) -> None:
-        while True:
+        while not to.direct_topic:  # a channel's direct messages have no chat actions
             if monotonic() >= self._paused_until and self._typing.allows(_EVERYONE, monotonic()):
                 self._start(self._try(self._bot.send_chat_action, to.chat, "typing", to.topic))
             await asyncio.sleep(_TYPING_LASTS)

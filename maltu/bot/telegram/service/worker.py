@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from time import monotonic
+from time import monotonic, time
 
 import msgspec
 from sqlalchemy.exc import SQLAlchemyError
@@ -17,9 +17,8 @@ from telegram.error import InvalidToken
 
 from maltu.bot.commands import PRIVATE
 from maltu.bot.engine import Engine, Heard
-from maltu.bot.messages import Reply
+from maltu.bot.messages import Observation, Reply
 from maltu.bot.retry import retry
-from maltu.bot.store.cipher import UnreadableError
 from maltu.bot.store.inbox import Inbox, InboxError, Waiting
 from maltu.bot.store.records import Change, Key, Staged
 from maltu.bot.telegram.arrivals import Arrival
@@ -31,10 +30,13 @@ from maltu.bot.telegram.service.pacing import Pace
 from maltu.bot.telegram.service.sender import Sender
 from maltu.bot.telegram.service.settings import ServiceSettings
 from maltu.bot.telegram.service.turns import Item, Turn, cut_into_turns, is_open
+from maltu.errors import UnreadableError
 
 _TRIES = 3
 _BURST_WAITS = 5
 _ALARMS_A_MINUTE = 3
+# After waiting this long a message is answered for the present time, and after this long with an apology.
+_STALE_SECONDS, _LATE_SECONDS = 120, 1800
 _LONG = 200  # characters; reading more than this on the event loop would hold up other chats
 # An update found waiting at two starts may be what kills the process. From then on it is read alone, and each
 # reading that does not return counts against it.
@@ -63,6 +65,7 @@ class Worker:
         self._burst_seconds = settings.burst_seconds
         self._allowance = Pace(settings.flood_limit / 60, burst=settings.flood_limit)
         self._flood_notices = Pace(1 / 60)
+        self._apologies = Pace(1 / _LATE_SECONDS)
         self._alarms = Pace(_ALARMS_A_MINUTE / 60, burst=_ALARMS_A_MINUTE)
         self._referred = Referred()
         self._suspects = asyncio.Lock()
@@ -217,7 +220,7 @@ class Worker:
             await asyncio.to_thread(self._store.move, self._bot, last.chat, last.new_chat)
             return await self._finish(rows, "migration")
 
-        record = Staged(self._store, records[key])
+        record = Staged(self._store, records[key], rows[0].id)
         async with self._watched(rows[0]):
             is_slow = last.kind == "command" or sum(len(arrival.text) for _, arrival in turn) > _LONG
             heard, reply = await asyncio.to_thread(self._hear, turn, record) if is_slow else self._hear(turn, record)
@@ -240,13 +243,20 @@ class Worker:
         """There is no reply yet if a language model may write it."""
         messages = [arrival.incoming for _, arrival in turn]
         heard = self._engine.hear(turn[0].arrival.place(self._bot), messages, record)
+        if isinstance(heard.outcome, Observation) and time() - turn[-1].arrival.date > _STALE_SECONDS:
+            heard.outcome.sent = heard.outcome.time
+            heard.outcome.time = self._engine.pipeline.local_time(heard.conversation)
         is_ready = isinstance(heard.outcome, Reply) or not self._engine.settings.llm_url
         return heard, self._engine.answer(heard) if is_ready else None
 
     async def _deliver(self, heard: Heard, reply: Reply, to: Arrival) -> int | None:
         """As `Sender.send`, but what has been inferred about a member is never posted to the group."""
         if to.in_group and to.command in PRIVATE and heard.conversation.consented and not heard.observation:
-            in_private = msgspec.structs.replace(to, chat=to.user, topic=None, message_id=None, in_group=False)
+            in_private = msgspec.structs.replace(
+                to, chat=to.user, topic=None, direct_topic=None, message_id=None, in_group=False
+            )
             sent = await self._sender.send(replace(reply, buttons=()), in_private)
             reply = Reply(notice("sent_privately" if sent else "open_private_chat", to, heard.conversation))
+        if time() - to.date > _LATE_SECONDS and self._apologies.allows(hash((to.chat, to.user)), monotonic()):
+            reply = replace(reply, text=f"{notice('late', to, heard.conversation)} {reply.text}")
         return await self._sender.send(reply, to)
