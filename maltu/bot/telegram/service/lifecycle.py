@@ -50,13 +50,14 @@ async def _insist(call: Callable[[], Awaitable[object]]) -> None:
 
 async def _announce_takeover(bot: Bot, own_webhook: str | None) -> None:
     """A token has one receiver. Only the host is logged, since a webhook's path often holds a secret."""
-    with suppress(TelegramError):  # the bot works without knowing
+    try:
         url = (await bot.get_webhook_info()).url
-        if url and url != own_webhook:
-            log.warning(
-                "Removing this bot's webhook at %s, which gets no more updates until it is set again.",
-                urlsplit(url).hostname,
-            )
+    except Exception as error:  # not every Bot API server has this method, and the bot works without it
+        log.info("Could not ask whether this bot has another webhook (%s); if so, it is removed.", type(error).__name__)
+        return
+    if url and url != own_webhook:
+        host = urlsplit(url).hostname
+        log.warning("Removing this bot's webhook at %s, which gets no more updates until it is set again.", host)
 
 
 async def _publish_menu(bot: Bot) -> None:
