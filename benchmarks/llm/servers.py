@@ -13,7 +13,7 @@ import httpx
 
 NAME, THINKER = "smollm2", "smollm2-thinking"
 
-_START_SECONDS = 60
+_START_SECONDS, _STOP_SECONDS = 60, 10
 _CHAT = "{{ range .Messages }}<|im_start|>{{ .Role }}\n%s{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n%s"
 # With the second template Ollama takes the model for a reasoning one, which thinks until it is told not to.
 _TEMPLATES = {
@@ -43,6 +43,9 @@ def _running(command, health, environment=None):
             yield
         finally:
             server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(_STOP_SECONDS)
+            server.kill()  # llama.cpp would wait for a warm-up that it no longer answers
 
 
 @contextmanager

@@ -95,8 +95,9 @@ def forget(request: Request) -> Reply:
         return _ask_to_forget(request)
     if answer == "no":
         return Reply(book.say("forget.kept"))
+    done = _about_here(request, "forget.done")  # while the language and register are still known
     # Emptied here too, so that no copy in the caller's memory outlives the record.
     blank = Conversation()
     for field in fields(blank):
         setattr(conversation, field.name, getattr(blank, field.name))
-    return Reply(_about_here(request, "forget.done"), erase=True)
+    return Reply(done, erase=True)

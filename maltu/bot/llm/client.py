@@ -8,7 +8,7 @@ from typing import NamedTuple
 import aiohttp
 import msgspec
 
-from maltu.bot.llm.dialect import FIRST_OPTIONS, Options, address_of, after_refusal, with_room_to_reason
+from maltu.bot.llm.dialect import FIRST_OPTIONS, Options, address_of, after_refusal, briefly, with_room_to_reason
 from maltu.bot.llm.screening import without_reasoning
 from maltu.bot.retry import Backoff
 from maltu.settings import Settings
@@ -132,13 +132,13 @@ class Client:
 
     async def _ask(self, messages: list[dict[str, str]], seconds: float) -> Completion:
         """Options that the server refuses are changed or left out, and those that work are kept."""
-        options = self._options
+        options, is_warm_up = self._options, messages is WARM_UP
         async with asyncio.timeout(seconds):
             while True:
-                status, body = await self._post(messages, options)
+                status, body = await self._post(messages, briefly(options) if is_warm_up else options)
                 if status == 200:
                     self._options, completion = options, _completion(body)
-                    only_reasoned = completion.cut_short and not completion.text
+                    only_reasoned = completion.cut_short and not completion.text and not is_warm_up
                     if not (only_reasoned and (other := with_room_to_reason(options))):
                         return completion
                 elif not (status in _BAD_REQUEST and (other := after_refusal(options, body.decode(errors="replace")))):

@@ -80,3 +80,8 @@ def after_refusal(options: Options, complaint: str) -> Options | None:
 def with_room_to_reason(options: Options) -> Options | None:
     """For a model whose reasoning cannot be turned off."""
     return options | {"max_tokens": _TOKENS_WITH_REASONING} if options.get("max_tokens") == _TOKENS else None
+
+
+def briefly(options: Options) -> Options:
+    """For a warm-up, which must not keep a server with one slot from the first user."""
+    return options | {"max_tokens": 1} if "max_tokens" in options else options

@@ -241,11 +241,19 @@ def terse(request):
     return refusal("Bad request") if "reasoning_effort" in request else None
 
 
-@pytest.mark.parametrize("quirk", [thinks_by_default, always_thinks, openai_reasoning, without_reasoning, terse])
+@pytest.mark.parametrize("quirk", [thinks_by_default, openai_reasoning, without_reasoning, terse])
 def test_what_a_server_takes_is_learnt_at_the_start(server, quirk):
     server.quirk = quirk
     assert warm(server).say(ENGLISH) == server.content
     assert len(server.requests) == 1
+
+
+def test_a_model_that_must_reason_is_given_room(server):
+    server.quirk = always_thinks
+    user = warm(server)
+    assert user.say(ENGLISH) == server.content
+    user.say(ENGLISH)
+    assert [request["max_tokens"] for request in server.warm_ups + server.requests] == [1, 300, 4000, 4000]
 
 
 def test_a_server_that_refuses_everything_is_named_at_the_start(server, caplog):
