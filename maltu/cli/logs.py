@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +38,7 @@ def _summary(chat: "Export") -> str:
     return "\n".join([printable(chat.name), *(f"  {name:15} {value}" for name, value in lines.items() if value)])
 
 
-def _write_json(chat: "Export") -> None:
+def _write_json(chat: "Export", *, named: bool) -> None:
     import msgspec
 
     encode_lines = msgspec.json.Encoder().encode_lines
@@ -48,7 +49,9 @@ def _write_json(chat: "Export") -> None:
             else {"time": time, "sender": sender, "kind": kind}
             for time, sender, kind, text in chat.messages[start : start + _JSON_BATCH]
         ]
-        sys.stdout.buffer.write(encode_lines(records))
+        sys.stdout.buffer.write(
+            encode_lines([{"chat": chat.name, **record} for record in records] if named else records)
+        )
 
 
 def logs(
@@ -59,10 +62,12 @@ def logs(
     from maltu.exports import read_chats
 
     chats, relations = 0, Counter[str]()
-    for chats, chat in enumerate(read_chats(file, lambda _, error: print(error, file=sys.stderr)), 1):
+    found = read_chats(file, lambda _, error: print(printable(str(error)), file=sys.stderr))
+    first = list(islice(found, 2))
+    for chats, chat in enumerate(chain(first, found), 1):
         relations.update(filter(None, [chat.relation]))
         if as_json:
-            _write_json(chat)
+            _write_json(chat, named=file.is_dir() or len(first) > 1)
         elif chats <= _CHATS_SHOWN:
             print(_summary(chat))
     if not chats:

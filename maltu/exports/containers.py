@@ -2,6 +2,7 @@
 
 import email
 import io
+import lzma
 import re
 import unicodedata
 import zipfile
@@ -18,10 +19,14 @@ from maltu.files import decoded
 
 MAX_TEXT_BYTES = 512 << 20  # about five million messages; JSON is streamed and has no limit of its own
 MAX_UNPACKED_BYTES = 4 << 30  # of the text and JSON files in a zip; its media are never unpacked
+MAX_PACKING = 200  # times; chats shrink about 5 times and corpora about 30
 
 LABELS_FILE, RELATIONS_FILE = "labels.csv", "relations.csv"
 
-_SUFFIXES = (".txt", ".csv", ".eml", ".json")
+_SUFFIXES = (".txt", ".csv", ".eml", ".json", "messages.html")
+_HARMLESS_BYTES = 4 << 20
+_DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, ValueError)
+_TELEGRAM_HTML = re.compile(rb'(?is).{0,9}<!DOCTYPE html.*(?:<title>Exported Data|class="page_wrap")')
 _MAIL = re.compile(rb"(?im)\A[\w-]+:(?s:.*?)^(?:MIME-Version|Content-Type):")
 _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _PART = re.compile(r"(.*(?:Talk_|카카오톡 대화|KakaoTalk Chats with )[^/]*)-(\d+)\.txt")
@@ -70,14 +75,18 @@ def _in_zip(file: IO[bytes], name: str) -> Iterator[Export]:
     try:
         with zipfile.ZipFile(file) as archive:
             members = [member for member in archive.infolist() if _is_candidate(member.filename, _SUFFIXES)]
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            if (unpacked := sum(member.file_size for member in members)) > MAX_UNPACKED_BYTES:
                 raise MaltuError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB of text; unzip it first.")
+            if unpacked > max(_HARMLESS_BYTES, MAX_PACKING * sum(member.compress_size for member in members)):
+                raise MaltuError(
+                    f"{name} unpacks to over {MAX_PACKING} times its size, as no chat does; export it again."
+                )
             for member in sorted(members, key=lambda member: _part_order(member.filename)):
                 if member.flag_bits & 1:
                     raise MaltuError(f"{name} has a password; unzip it first.")
                 with archive.open(member) as inner:
                     yield from _in_file(inner, f"{name}/{member.filename}", member.file_size, depth=2)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except _DAMAGED_ZIP as error:
         raise MaltuError(f"{name} is a damaged or cut-off zip; export or copy it again.") from error
 
 
@@ -103,12 +112,14 @@ def _in_file(file: IO[bytes], name: str, size: int, depth: int = 0) -> Iterator[
         except NotAnExportError:
             if not depth:
                 raise
+    elif _TELEGRAM_HTML.match(head):
+        raise MaltuError(f"{name} is Telegram's HTML export; export the chat again with the format set to JSON.")
     elif size > MAX_TEXT_BYTES:
         raise MaltuError(f"{name} is larger than {MAX_TEXT_BYTES >> 20} MB; export a shorter period.")
     elif not depth and _MAIL.match(head):
         yield from _wrapped(sorted(_in_mail(file.read(), name), key=lambda export: _part_order(export.name)), name)
     elif not depth or _names_an_export(head):
-        yield read_kakao(decoded(file.read(), name), name)
+        yield read_kakao(decoded(file.read(size if depth else -1), name), name)
 
 
 def _names_an_export(head: bytes) -> bool:
@@ -125,6 +136,8 @@ def _in_path(path: Path, name: str) -> Iterator[Export]:
             yield from _in_file(file, name, path.stat().st_size)
     except OSError as error:
         raise MaltuError(f"{path} cannot be read ({error.strerror}); check the path.") from error
+    except RecursionError as error:
+        raise MaltuError(f"{name} is nested too deeply to be an export; leave it out.") from error
 
 
 def _in_folder(folder: Path, skipped: Skipped) -> Iterator[Export]:

@@ -52,6 +52,11 @@ def _mac_time(stamp: str) -> datetime:
         raise ValueError(f"{stamp[:30]!r} is not a date with the year first") from None
 
 
+def _is_notice(sender: str, body: str) -> bool:
+    """A name may have no-break spaces in one column and plain ones in the other."""
+    return bool(_AFTER_NAME.match(body, len(sender))) and body[: len(sender)].split() == sender.split()
+
+
 def read_mac(text: str, separator: str) -> list[Message]:
     """`text` starts at its header."""
     times, senders, bodies = [], [], []
@@ -65,7 +70,7 @@ def read_mac(text: str, separator: str) -> list[Message]:
                     raise ValueError(f"it does not have {len(header)} fields")
                 continue
             stamp, sender, body = map(str.strip, fields(row))
-            if stamp and sender and not (body.startswith(sender) and _AFTER_NAME.match(body, len(sender))):
+            if stamp and sender and not _is_notice(sender, body) and stamp.lstrip("\ufeff") != "Date":  # joined files
                 times.append(_mac_time(stamp))
                 senders.append(sender)
                 bodies.append(body.replace("\r\n", "\n"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 
 import ijson
+import numpy as np
 
 from maltu.errors import MaltuError
 from maltu.exports import corpora
@@ -14,8 +15,14 @@ from maltu.exports.telegram_desktop import telegram_chat
 
 _CORPORA = {"document": corpora.nikl, "data": corpora.ai_hub_sns, "info": corpora.ai_hub_topics}
 _ACCOUNT_LISTS = ("chats", "left_chats")
-_DEEPEST = 32
+MAX_NESTING = 64
+_ESCAPED = re.compile(rb"\\.", re.DOTALL)
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _ESCAPE = re.compile(rb"\\(?:\\|x(?=[0-9A-Fa-f]{2}))")
+
+
+class _TooDeepError(Exception):
+    pass
 
 
 class _Repaired:
@@ -24,10 +31,25 @@ class _Repaired:
     def __init__(self, file: IO[bytes]) -> None:
         file.seek(0)
         self._file = file
+        self._depth = self._quotes = 0
+
+    def _check_nesting(self, chunk: bytes) -> None:
+        """Before the parser sees it, as its memory grows with the square of the depth."""
+        marks = np.frombuffer(_ESCAPED.sub(b"", chunk).translate(None, _NOT_STRUCTURE), np.uint8)
+        if marks.size:
+            quotes = self._quotes + np.cumsum(marks == ord('"'))
+            steps = np.isin(marks, list(b"[{")).astype(int) - np.isin(marks, list(b"]}"))
+            depths = self._depth + np.cumsum(steps * (quotes % 2 == 0))
+            if depths.max() > MAX_NESTING:
+                raise _TooDeepError
+            self._depth, self._quotes = depths[-1], quotes[-1]
 
     def read(self, size: int) -> bytes:
         chunk = self._file.read(size)
         chunk += self._file.readline(size)  # so that an escape is not split
+        if (len(chunk) - len(chunk.rstrip(b"\\"))) % 2:
+            chunk += self._file.read(1)
+        self._check_nesting(chunk)
         if b"\\x" in chunk:
             chunk = _ESCAPE.sub(lambda escape: rb"\u00" if escape[0] == rb"\x" else escape[0], chunk)
         return chunk.removeprefix(codecs.BOM_UTF8)
@@ -35,8 +57,6 @@ class _Repaired:
 
 def _exports(file: IO[bytes], name: str) -> Iterator[Export]:
     for prefix, event, key in ijson.parse(_Repaired(file)):
-        if prefix.count(".") > _DEEPEST:
-            break
         if prefix or event != "map_key":
             continue
         if key in _CORPORA:
@@ -57,6 +77,10 @@ def _exports(file: IO[bytes], name: str) -> Iterator[Export]:
 def read_json(file: IO[bytes], name: str) -> Iterator[Export]:
     try:
         yield from _exports(file, name)
+    except _TooDeepError:
+        raise NotAnExportError(
+            f"{name} is nested over {MAX_NESTING} levels deep, as no export is; leave it out."
+        ) from None
     except (ijson.JSONError, UnicodeDecodeError) as error:
         raise MaltuError(f"{name} is cut off, or is not JSON in UTF-8; export or download it again.") from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:

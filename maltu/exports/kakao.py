@@ -2,19 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from maltu.errors import MaltuError
 from maltu.exports.chats import Export, Message, NotAnExportError
 from maltu.exports.desktop import MAC_HEADER, WINDOWS_DAY, read_mac, read_windows
+from maltu.exports.merging import merged
 from maltu.exports.mobile import AFTER_STAMP, STAMPS, read_mobile
 from maltu.exports.stamps import DAY
+
+MAX_LINES = 10_000_000
 
 _HEAD = 1 << 16  # characters within which the first record must start
 _MIXED_SHARE = 0.2
 _SAVED = re.compile(r"^(?:저장한 날짜|Date Saved) ?:", re.MULTILINE)
+_NEXT_SAVED = re.compile(r"\n(?:저장한 날짜|Date Saved) ?:[^\n]*\d{4}")
+_TITLE = re.compile("카카오톡 대화|KakaoTalk Chats|Talk_")
 _MEMBERS = re.compile(r" (\d+) 카카오톡 대화|,.* (\d+) 님과 카카오톡|\((\d+)(?:명| people)\)|Chats with .*\((\d+)\)")
 _HEADER_LINE = re.compile(
     rf".*(?:카카오톡 대화|KakaoTalk Chats|Talk_|저장한 날짜|Date Saved).*|{DAY}|{'|'.join(STAMPS)}|"
@@ -67,11 +73,35 @@ def has_header(text: str) -> bool:
     return bool(_SAVED.search(text, 0, 2000) or re.match(MAC_HEADER, text))
 
 
+def _joined_starts(text: str) -> Iterator[int]:
+    """People join exports into one file, headers and all. After a bare LF, a header is one that was pasted."""
+    start = 0
+    for saved in _NEXT_SAVED.finditer(text):
+        line = text.rfind("\n", 0, saved.start()) + 1
+        title = max(line, text.rfind("\ufeff", line, saved.start()))  # the one before may lack its last line ending
+        pasted = (
+            text[line - 2 : line] != "\r\n" and text[saved.start() - 1] != "\r" and text.find("\r\n", start, line) >= 0
+        )
+        if title and not pasted and _TITLE.search(text, title, saved.start()):
+            yield (start := title)
+
+
 def read_kakao(text: str, name: str) -> Export:
     if "\n" not in text[:_HEAD]:
         text = text.replace("\r", "\n")
     if not re.search("[가-힣]", head := text[:_HEAD]) and not unicodedata.is_normalized("NFC", head):
         text = unicodedata.normalize("NFC", text)
+    if text.count("\n") > MAX_LINES:
+        raise MaltuError(f"{name} has more than {MAX_LINES:,} lines; export a shorter period.")
+    pieces = [text[start:end] for start, end in pairwise([0, *_joined_starts(text), len(text)])]
+    if len(pieces) == 1:
+        return _read_one(text, name)
+    parts = [_read_one(piece, name) for piece in [piece for piece in pieces if _layout(piece[:_HEAD])] or [text]]
+    whole = replace(parts[0], group=any(part.group for part in parts), unread=sum(part.unread for part in parts))
+    return replace(whole, messages=[message for part in merged(parts) for message in part.messages], copies={})
+
+
+def _read_one(text: str, name: str) -> Export:
     layout = _layout(text[:_HEAD])
     if layout is None:
         if has_header(text):

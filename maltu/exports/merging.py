@@ -1,72 +1,122 @@
-"""Overlapping exports of one chat, even from two phones that name its speakers differently, count once."""
+"""Exports of one chat give their union, even from two devices that name its speakers differently."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import datetime
-from itertools import islice
+from datetime import date, datetime
+from itertools import groupby
 
 from maltu.exports.chats import Export, Message
 
-# Two exports of a chat overlap from where the later one starts, so its first messages are enough to look for.
-_PROBES = 30
 _LEAST_SHARED = 3  # fewer may be one greeting sent to everybody
 _LEAST_SHARE = 0.6
+_COMPARED = 200  # characters; Android cuts some messages at 500
+
+Minutes = dict[datetime, list[Message]]
 
 
-def _key(message: Message) -> tuple[datetime, str]:
-    return message.time.replace(second=0), message.text  # only macOS has seconds
+def _minute(message: Message) -> datetime:
+    return message.time.replace(second=0) if message.time.second else message.time  # only macOS has seconds
 
 
-def _opening(export: Export) -> list[Message]:
-    return list(islice((message for message in export.messages if message.text), _PROBES))
+def _wording(message: Message) -> str:
+    """What two devices agree on. Only some mark the sticker that words came with."""
+    return message.text.removeprefix("이모티콘 ")[:_COMPARED] or f"\0{message.kind}"
 
 
-def _renaming(earlier: Export, seen: dict[tuple[datetime, str], str], later: Export) -> dict[str, str] | None:
-    """The earlier export's name for each of the later one's speakers, or None if they are different chats."""
-    last = _key(earlier.messages[-1])[0]
-    probes = [message for message in _opening(later) if _key(message)[0] <= last]
-    shared = [message for message in probes if _key(message) in seen]
-    if not shared or len(shared) < _LEAST_SHARE * len(probes):
-        return None
-    own, theirs = earlier.speakers, later.speakers
-    # One person can send the same few lines to two others, so a speaker who is in just one must be seen in both.
-    if set(own) != set(theirs) and (
-        len(shared) < _LEAST_SHARED or len({m.sender for m in shared}) < min(2, len(theirs))
-    ):
-        return None
-    votes = Counter((message.sender, seen[_key(message)]) for message in shared)
-    return {name: name for name in theirs} | dict(pair for pair, _ in reversed(votes.most_common()))
+def _united(own: list[Message], theirs: list[Message]) -> list[Message]:
+    """One minute of two exports. A message that only the second has stays before the next one that both have."""
+    places = defaultdict(list)
+    for place, message in reversed(list(enumerate(own))):
+        places[message.sender, _wording(message)].append(place)
+    slots, waiting = [[message] for message in own], []
+    for message in theirs:
+        if same := places[message.sender, _wording(message)]:
+            place = same.pop()
+            slots[place] = [*waiting, max(own[place], message, key=lambda copy: len(copy.text))]
+            waiting = []
+        else:
+            waiting.append(message)
+    return [message for slot in slots for message in slot] + waiting
 
 
-def _absorb(earlier: Export, later: Export, renaming: dict[str, str]) -> None:
-    last = _key(earlier.messages[-1])[0]
-    in_last_minute = Counter(_key(message) for message in earlier.messages if message.time >= last)
-    for message in later.messages:
-        if message.time >= last:
-            in_last_minute[_key(message)] -= 1
-            if in_last_minute[_key(message)] < 0:
-                earlier.messages.append(message._replace(sender=renaming[message.sender]))
-    earlier.copies[later.name] = renaming
-    earlier.group |= later.group
+class _Timeline:
+    """A chat by day and minute, so that taking in another export costs only as much as that export."""
+
+    def __init__(self, export: Export) -> None:
+        self.export = export
+        self.speakers = set(export.speakers)
+        self.days: dict[date, Minutes] = {}
+        for minute, messages in groupby(export.messages, _minute):
+            self.days.setdefault(minute.date(), {}).setdefault(minute, []).extend(messages)
+
+    def renaming(self, other: "_Timeline") -> dict[str, str] | None:
+        """This chat's name for each of the other's speakers, or None if they are different chats."""
+        votes, shared, expected = Counter[tuple[str, str]](), 0, 0
+        for day in other.days.keys() & self.days.keys():
+            own, theirs = self.days[day], other.days[day]
+            # Either may lack any stretch, so they are compared only where both were recording.
+            first, last = max(min(own), min(theirs)), min(max(own), max(theirs))
+            expected += min(
+                sum(bool(m.text) for minute in side if first <= minute <= last for m in side[minute])
+                for side in (own, theirs)
+            )
+            for minute in own.keys() & theirs.keys():
+                senders = defaultdict(list)
+                for message in reversed(own[minute]):
+                    senders[_wording(message)].append(message.sender)
+                for message in theirs[minute]:
+                    if message.text and (same := senders[_wording(message)]):
+                        votes[message.sender, same.pop()] += 1
+                        shared += 1
+        if not shared or shared < _LEAST_SHARE * expected:
+            return None
+        # One person can send the same few lines to two others, so a speaker who is in just one must be seen in both.
+        if self.speakers != other.speakers and (
+            shared < _LEAST_SHARED or len({name for name, _ in votes}) < min(2, len(other.speakers))
+        ):
+            return None
+        return {name: name for name in other.export.speakers} | dict(sorted(votes, key=lambda p: (votes[p], p)))
+
+    def absorb(self, other: "_Timeline", renaming: dict[str, str]) -> None:
+        for day, minutes in other.days.items():
+            own = self.days.setdefault(day, {})
+            for minute, messages in minutes.items():
+                renamed = [m._replace(sender=renaming.get(m.sender, m.sender)) for m in messages]
+                if own.setdefault(minute, renamed) != renamed:
+                    own[minute] = _united(own[minute], renamed)
+        self.speakers |= set(renaming.values())
+        for file, names in other.export.copies.items():
+            self.export.copies[file] = {old: renaming.get(new, new) for old, new in names.items()}
+        self.export.copies[other.export.name] = renaming
+        self.export.group |= other.export.group
+        self.export.unread += other.export.unread
+
+    def finished(self) -> Export:
+        if self.export.copies:
+            days = (self.days[day] for day in sorted(self.days))
+            self.export.messages = [m for minutes in days for minute in sorted(minutes) for m in minutes[minute]]
+        return self.export
 
 
 def merged(exports: Iterable[Export]) -> list[Export]:
-    ordered = sorted((export for export in exports if export.messages), key=lambda export: _key(export.messages[0])[0])
-    wanted = {message.text for export in ordered for message in _opening(export)}
-    chats: list[Export] = []
-    seen: defaultdict[int, dict[tuple[datetime, str], str]] = defaultdict(dict)  # by position among the chats
-    holders: defaultdict[tuple[datetime, str], set[int]] = defaultdict(set)
-    for export in ordered:
-        number, start = len(chats), 0
-        for candidate in sorted({found for message in _opening(export) for found in holders[_key(message)]}):
-            if renaming := _renaming(chats[candidate], seen[candidate], export):
-                number, start = candidate, len(chats[candidate].messages)
-                _absorb(chats[number], export, renaming)
-                break
-        else:
-            chats.append(export)
-        for message in islice(chats[number].messages, start, None):
-            if message.text in wanted:
-                seen[number][_key(message)] = message.sender
-                holders[_key(message)].add(number)
-    return sorted(chats, key=lambda chat: chat.name)
+    """Each chat once, under the names of its export that starts first."""
+    ordered = sorted((export for export in exports if export.messages), key=lambda export: _minute(export.messages[0]))
+    chats: dict[int, _Timeline] = {}
+    taken_into: dict[int, int] = {}
+    holders: dict[int, tuple[int, ...]] = {}  # the chats that have a message, by its hash
+    for number, export in enumerate(ordered):
+        marks = {hash((_minute(message), _wording(message))) for message in export.messages if message.text}
+        candidates = {found for mark in marks & holders.keys() for found in holders[mark]}
+        chats[number] = _Timeline(export)
+        for candidate in sorted(candidates):
+            while candidate in taken_into:
+                candidate = taken_into[candidate]
+            first, second = sorted((candidate, number))  # one export can join two that do not touch
+            if first != second and (renaming := chats[first].renaming(chats[second])):
+                chats[first].absorb(chats.pop(second), renaming)
+                number = taken_into[second] = first
+        alone = (number,)
+        for mark in marks:
+            if number not in (known := holders.setdefault(mark, alone)):
+                holders[mark] = (*known, number)
+    return sorted((chat.finished() for chat in chats.values()), key=lambda chat: chat.name)

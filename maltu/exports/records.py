@@ -24,10 +24,10 @@ NAMED_NOTICE, BARE_NOTICE = _notices("named"), _notices("bare")
 _PLACEHOLDERS = _patterns("placeholders.tsv")
 # The group that matches gives the kind; the last one is an old sticker with words after it.
 _PLACEHOLDER = re.compile(
-    "|".join(f"({pattern})" for _, pattern in _PLACEHOLDERS) + r"|\((?:이모티콘(?:_[^)]*)?|[Ee]moticon)\)\s*((?s:.+))"
+    "|".join(f"({pattern})" for _, pattern in _PLACEHOLDERS) + r"|\((?:이모티콘|[Ee]moticon)(?:_[^)]*)?\)\s*((?s:.+))"
 )
 # Most messages are ruled out by their first two characters, which is several times faster than the pattern above.
-_MAY_BE_A_PLACEHOLDER = re.compile(r"[!-~]|사진|동영|이모|파일|음성|보이|페이|삭제|샵검|톡게|연락|선물|지도")
+_MAY_BE_A_PLACEHOLDER = re.compile(r"[!-~]|사진|동영|이모|파일|음성|보이|페이|삭제|샵검|톡게|연락|선물|지도|송금|정산")
 
 
 def with_line_breaks(bodies: list[str]) -> list[int]:

@@ -1,6 +1,6 @@
 """Telegram Desktop's result.json, for one chat or a whole account."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -15,11 +15,27 @@ _MEDIA: dict[str, Kind] = {
 }
 
 
+def _words(node: object) -> str:
+    """Of a string, a list of pieces, or a piece with a text of its own."""
+    if isinstance(node, list):
+        return "".join(map(_words, node))
+    return _words(node.get("text")) if isinstance(node, dict) else node if isinstance(node, str) else ""
+
+
+def _lines(block: object) -> Iterator[str]:
+    """The text of a rich message. Its blocks can hold others, as lists and tables do."""
+    if isinstance(block, list):
+        for child in block:
+            yield from _lines(child)
+    elif isinstance(block, dict):
+        for field, child in block.items():
+            yield from [_words(child)] if field == "text" else _lines(child)
+
+
 def _content(record: dict[str, Any]) -> tuple[Kind, str]:
     if "forwarded_from" in record or "via_bot" in record:  # not the sender's own words
         return "other", ""
-    pieces = record.get("text", "")
-    if text := "".join(piece if isinstance(piece, str) else piece["text"] for piece in pieces).strip():
+    if text := _words(record).strip() or "\n".join(_lines(record.get("rich_message"))).strip():
         return "text", text
     if "photo" in record:
         return "photo", ""

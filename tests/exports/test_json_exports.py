@@ -92,3 +92,15 @@ def test_ai_hub_gives_gender_and_age(tmp_path):
     lines = [{"text": "1 : 버스 언제 와?", "speaker": {"id": "1번", "sex": "남성", "age": "70대 이상"}}]
     (chat,) = read_chats(written(tmp_path, {"info": [{"id": 1, "annotations": {"lines": lines}}]}))
     assert (chat.messages[0].text, list(chat.labels.values())) == ("버스 언제 와?", [Label(None, "male", "70s")])
+
+
+def test_a_rich_message_is_text_and_brackets_in_text_are_not_nesting(tmp_path):
+    bold = {"type": "bold", "text": "일곱 시"}
+    blocks = [
+        {"type": "paragraph", "text": ["내일 ", bold]},
+        {"type": "list", "items": [{"blocks": [{"text": "우산"}]}]},
+    ]
+    brackets = '"[' * 100_000
+    messages = [telegram(rich_message={"blocks": blocks}), telegram(text=brackets)]
+    (chat,) = read_chats(written(tmp_path, {"type": "personal_chat", "messages": messages}))
+    assert [message.text for message in chat.messages] == ["내일 일곱 시\n우산", brackets]

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from maltu import MaltuError
+from maltu.cli.logs import logs
 from maltu.exports import containers, read_chats
 from maltu.exports.chats import Message
 from maltu.exports.kakao import read_kakao
@@ -134,7 +135,11 @@ def zipped(path, name, content):
         (b"PK\x03\x04 and no more", "cut-off zip"),
         (b'{"messages": [{"type": "message"', "cut off"),
         (b'{"name": 1}', "not a Telegram export"),
+        (b'{"a":' * 40_000, "nested over 64"),
+        (b'{"messages": [{"text": "\\"]]", "a": ' + b"[" * 200_000, "nested over 64"),
+        (b"<!DOCTYPE html>\n<html><head><title>Exported Data</title>", "format set to JSON"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
     (tmp_path / "bad.txt").write_bytes(content)
@@ -159,3 +164,83 @@ def test_a_long_chat_in_a_zip_is_found_in_any_encoding(tmp_path, encoding):
     content = (("\ufeff" if encoding == "utf-16-be" else "") + windows(messages)).encode(encoding)
     (chat,) = read_chats(zipped(tmp_path / "chat.zip", "chat.txt", content))
     assert chat.messages == messages
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.sampled_from(["phone", "pc", "both"]), min_size=6, max_size=12), st.integers(0, 5))
+def test_exports_with_gaps_give_their_union(tmp_path_factory, holders, shared_day):
+    holders[shared_day], folder = "both", tmp_path_factory.mktemp("gaps")
+    days = [conversation(TEXTS[n : n + 6], start=datetime(2025, 3, 1 + n, 19)) for n in range(len(holders))]
+    for device, layout in ("phone", android), ("pc", windows):
+        kept = [m for day, holder in zip(days, holders, strict=True) if holder in (device, "both") for m in day]
+        save(folder / f"{device}.txt", kept, layout)
+    (chat,) = read_chats(folder)
+    assert chat.messages == [message for day in days for message in day]
+
+
+def test_a_sticker_prefix_on_one_device_makes_no_second_message(tmp_path):
+    whole = conversation(["가", "이모티콘 나", "다", "라"], minutes=0)
+    save(tmp_path / "a.txt", [whole[0], whole[1]._replace(text="나"), whole[3]])
+    save(tmp_path / "b.txt", whole, windows)
+    assert next(read_chats(tmp_path)).messages == whole
+
+
+def test_one_export_joins_two_that_do_not_touch(tmp_path):
+    whole = conversation(TEXTS, minutes=600)
+    for name, part in {"a": whole[:5] + whole[30:], "b": whole[5:20], "c": whole[15:35]}.items():
+        save(tmp_path / f"{name}.txt", part)
+    assert [chat.messages for chat in read_chats(tmp_path)] == [whole]
+
+
+@pytest.mark.parametrize("first", [android, ios, windows])
+@pytest.mark.parametrize("second", [android, ios, windows])
+def test_overlapping_exports_joined_in_one_file_count_once(first, second):
+    whole = conversation(TEXTS)
+    assert read_kakao(first(whole[:25]).removeprefix("\ufeff") + second(whole[20:]), "chat").messages == whole
+
+
+def test_a_pasted_header_stays_in_its_message():
+    messages = conversation(["이거 봐\n보나 님과 카카오톡 대화\n저장한 날짜 : 2024년 3월 6일 오전 9:00\n끝", "응"])
+    assert read_kakao(android(messages).removeprefix("\ufeff"), "chat").messages == messages
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("-1482039571.3gp", "video"),
+        ("1482039571.mp4", "video"),
+        ("샵검색 : #날씨", "other"),
+        ("12,000원을 받았어요. 받은 카카오페이머니는 송금도 가능해요.", "other"),
+        ("정산 내용을 확인해주세요.\n요청인원 : 2명", "other"),
+        ("송금봉투 고마워", "text"),
+    ],
+)
+def test_what_kakaotalk_wrote_is_not_the_senders_text(text, kind):
+    assert read_kakao(windows(conversation([text])), "chat").messages[0].kind == kind
+
+
+def test_a_mac_notice_with_no_break_spaces_is_no_message():
+    text = mac(conversation(["안녕", "Mina Park left this chatroom."], ["Mina\u00a0Park"]))
+    assert len(read_kakao(text, "chat").messages) == 1
+
+
+def test_json_of_a_folder_names_each_messages_chat(tmp_path, capsys):
+    for name in "해솔", "보나":
+        save(tmp_path / f"{name}.txt", conversation([f"{name}야"], [name]))
+    logs(tmp_path, as_json=True)
+    assert [json.loads(line)["chat"] for line in capsys.readouterr().out.splitlines()] == ["보나.txt", "해솔.txt"]
+
+
+def test_a_zip_of_newlines_is_refused_before_it_is_unpacked(tmp_path):
+    with pytest.raises(MaltuError, match="times its size"):
+        list(read_chats(zipped(tmp_path / "big.zip", "chat.txt", android(conversation(TEXTS)) + "\n" * 5_000_000)))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2])
+def test_a_damaged_zip_of_any_method_is_named(tmp_path, method):
+    with zipfile.ZipFile(path := tmp_path / "chat.zip", "w", method) as archive:
+        archive.writestr("chat.txt", android(conversation(TEXTS)))
+    content = path.read_bytes()
+    path.write_bytes(content[:60] + b"\xff" * 40 + content[100:])
+    with pytest.raises(MaltuError, match="damaged or cut-off zip"):
+        list(read_chats(path))

@@ -87,6 +87,17 @@ def test_a_sequence_that_a_spreadsheet_rounded_is_refused(tmp_path):
         analyze(states=tmp_path / "states.csv")
 
 
+def test_a_sequence_stripped_of_its_leading_zero_is_named(tmp_path):
+    (tmp_path / "states.csv").write_text("group,sequence\na,0341\na,341\n", "utf-8")
+    with pytest.raises(MaltuError, match=r"line 3 .* leading 0"):
+        analyze(states=tmp_path / "states.csv")
+
+
+def test_groups_that_differ_only_in_letter_case_are_one(tmp_path, analysed):
+    (tmp_path / "states.csv").write_text("group,sequence\nBot,0341\nbot,011\nBOT,02\n", "utf-8")
+    assert list(analysed(states=tmp_path / "states.csv")["groups"]) == ["Bot"]
+
+
 def test_smoothing_keeps_the_slow_movement_and_drops_the_fast():
     slow = np.sin(np.linspace(0, 2 * np.pi, 100, endpoint=False))
     assert np.abs(smoothed((slow + np.resize([1, -1], 100)).tolist()) - slow).mean() < 0.1

@@ -47,15 +47,19 @@ class _Turn:
 
 
 def from_states(path: Path) -> list[Transcript]:
-    transcripts = []
+    transcripts, spellings = [], dict[str, str]()
     for line, cells in read_rows(path, {"group": ("그룹", "집단"), "sequence": ("states",)}):
         if not (cells["group"] and re.fullmatch("[0-4]+", cells["sequence"])):
             raise MaltuError(
                 f"Line {line} of {path} needs a group and a sequence of the digits 0 to 4; save it as text."
             )
-        # Every conversation starts in state 0, which a spreadsheet drops from what it takes for a number.
-        states = cells["sequence"] if cells["sequence"].startswith("0") else f"0{cells['sequence']}"
-        transcripts.append(Transcript(cells["group"], states=states))
+        if not cells["sequence"].startswith("0"):  # nobody can tell how many zeros were lost
+            raise MaltuError(
+                f"The sequence on line {line} of {path} lacks its leading 0, which a spreadsheet strips from a number; "
+                "format the column as text and enter it again."
+            )
+        group = spellings.setdefault(cells["group"].casefold(), cells["group"])
+        transcripts.append(Transcript(group, states=cells["sequence"]))
     return transcripts
 
 
