@@ -17,7 +17,12 @@ _LEAST_EASE, _KEPT_TO_CASUAL, _MOST_EASE = -2, 3, 4
 # Speakers mix 합쇼체 with 해요체, so it takes a few messages to move between the two.
 _FORMALITY_STEP = {"formal": 1, "polite": -1, "casual": 0, "none": 0}
 _MOST_FORMALITY = 2
-_SURE = 0.7
+_SURE_OF_WORK = 0.45
+# A curt customer writes 반말 too, and must not get it back: the bot turns casual only while `work` is this unlikely.
+_LITTLE_DOUBT = 0.13
+# For its first turns of 반말 it still goes back on this much doubt.
+_TRIAL_TURNS, _DOUBT = 5, 0.2
+_LIKELY_CLOSE = 0.65
 
 
 @dataclass(slots=True)
@@ -26,6 +31,7 @@ class RegisterState:
     wish: Register | None = None
     ease: int = 0  # how steadily the user has kept to casual
     formality: int = 0  # 합쇼체 against 해요체
+    casual_turns: int = _TRIAL_TURNS + 1  # since the bot turned casual, as far as it matters
     offered: bool = False
     awaiting_answer: bool = False
 
@@ -47,13 +53,19 @@ def _wish_in(state: RegisterState, analysis: Analysis) -> Register | None:
     return wish
 
 
+def _plainly_close(label: Relationship, probabilities: dict[Relationship, float]) -> bool:
+    if label == "work" or probabilities["work"] > _LITTLE_DOUBT:
+        return False
+    return label in _CLOSE or sum(probabilities[name] for name in _CLOSE) >= _LIKELY_CLOSE
+
+
 def _fitting(state: RegisterState, label: Relationship, probabilities: dict[Relationship, float]) -> Register:
-    surely_work = label == "work" and probabilities["work"] >= _SURE
+    surely_work = label == "work" and probabilities["work"] >= _SURE_OF_WORK
     if state.register == "casual":
         # Going back to 존댓말 sounds cold, so doubt about the class is not enough.
-        if state.ease > 0 and not surely_work:
+        if state.ease > 0 and label != "work" and (state.casual_turns > _TRIAL_TURNS or probabilities["work"] < _DOUBT):
             return "casual"
-    elif state.ease >= _KEPT_TO_CASUAL and (label in _CLOSE or sum(probabilities[name] for name in _CLOSE) >= _SURE):
+    elif state.ease >= _KEPT_TO_CASUAL and _plainly_close(label, probabilities):
         return "casual"
     if label != "work":
         return "polite"
@@ -76,6 +88,7 @@ def decide_register(
     wish = _wish_in(state, analysis)
     state.wish = wish or state.wish
     register = state.wish or _fitting(state, label, probabilities)
+    state.casual_turns = min(state.casual_turns, _TRIAL_TURNS) + 1 if state.register == "casual" else 1
     state.register = register if register in persona.registers else persona.nearest_register(register)
 
     state.awaiting_answer = False

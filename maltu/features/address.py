@@ -19,6 +19,26 @@ _KOREAN_TAILS = frozenset({"님", "씨", "아", "야", "앙", "요", "아아"})
 _KOREAN_PARTICLE_TAGS = ("J", "VCP", "XS")
 # 우리 딸, 우리 자기: with these, "our" is an endearment to the listener.
 _ENDEARED = frozenset({"딸", "아들", "딸램", "딸내미", "손주", "똥강아지", "자기", "애기", "공주", "여보", "이쁜이"})
+# 엄마 생신, 엄마 아빠: before these, the word is part of a longer noun.
+_KOREAN_POSSESSED = frozenset(
+    {
+        "생신",
+        "생일",
+        "선물",
+        "기일",
+        "댁",
+        "생각",
+        "때문",
+        "잔소리",
+        "눈치",
+        "앞",
+        "아빠",
+        "수술",
+        "병원비",
+        "얘기",
+        "결혼식",
+    }
+)
 _ENGLISH_OWNERS = frozenset({"my", "your", "ur", "his", "her", "our", "their", "the", "a", "an", "that", "this", "'s"})
 _ENGLISH_OPENERS = frozenset(
     {"hey", "hi", "hello", "thanks", "ok", "okay", "yes", "no", "yeah", "sorry", "night", "morning", "bye", "oh", "yo"}
@@ -53,7 +73,9 @@ def _korean_use(analysis: Analysis, start: int, end: int) -> Use:
         end += 1
     opens = start == 0 or morphemes[start - 1].tag.startswith(("S", "IC", "W", "EF"))
     if end == len(morphemes) or morphemes[end].tag.startswith(("SF", "SP", "SO", "SE", "SW", "W")):
-        return "calls"
+        return "names" if start and morphemes[start - 1].form in ("은", "는", "ᆫ") else "calls"  # 나는 엄마.
+    if morphemes[end].form in _KOREAN_POSSESSED and morphemes[end].tag.startswith("N"):
+        return "names"
     return "calls" if opens and not morphemes[end].tag.startswith(_KOREAN_PARTICLE_TAGS) else "names"
 
 

@@ -16,6 +16,8 @@ GRAMMAR = (
 TOPICS = (
     *("swearing", "affection", "home", "business", "duty", "courtesy", "small_talk", "leisure", "care"),
     *("talks_down", "obeys", "romance", "kin_talk", "old_times", "banter", "strangers"),
+    *("service", "task", "scolding", "office", "apology", "tastes", "about_bot", "third_person", "fond", "misses"),
+    "our_kin",
 )
 STYLE = ("english", "laughter", "tears", "hearts", "initials", "question", "full_stop")
 CUES = ADDRESS + GRAMMAR + TOPICS + STYLE
@@ -27,6 +29,27 @@ _STYLE = re.compile(
 )
 _NAME_TAGS = ("NNP", "SL")
 _AFTER_A_NAME = {"아": "name_plain", "야": "name_plain", "씨": "name_polite", "님": "name_polite"}
+# Korean leaves the object out, so 사랑해 and 보고 싶어 are for the listener unless something else is in sight.
+_FOR_THE_LISTENER = frozenset({"fond", "misses"})
+_SOMEONE_ELSE = frozenset({"third_person", "names_family", *(f"mentions_{kind}" for kind in KINDS)})
+_OBJECT_TAGS = ("NNG", "NNP", "NNB", "SL")
+_SKIPPED_TAGS = ("MAG", "JKS", "JKO", "JX", "XSN")
+_NO_OBJECTS = frozenset(
+    {"얼굴", "목소리", "자기", "오빠", "누나", "여보", "애기", "공주", "레나", "모닝", "굿나잇", "진심"}
+    | {"오늘", "지금", "내일", "종일", "하루", "매일", "평생", "오늘따라", "진짜", "완전", "정말", "번", "만큼"}
+)
+
+
+def _has_object(analysis: Analysis, start: int) -> bool:
+    """Whether the verb at `start` follows a thing (바다가 보고 싶어) or helps another verb (가 보고 싶어)."""
+    if analysis.language != "ko" or analysis.morphemes[start].tag == "NP":
+        return False
+    if analysis.morphemes[start].tag == "VX":
+        return start > 0 and analysis.forms[start - 1] == "어"
+    for form, tag, _, _ in reversed(analysis.morphemes[:start]):
+        if not tag.startswith(_SKIPPED_TAGS):
+            return (tag in _OBJECT_TAGS and form not in _NO_OBJECTS) or form in ("뭐", "무엇", "어디", "누구", "그거")
+    return False
 
 
 def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) -> set[str]:
@@ -34,8 +57,11 @@ def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) ->
     cues = {str(match.lastgroup) for match in _STYLE.finditer(analysis.text)}
     if analysis.language is None:
         return cues
-    cues.update([hit[0] for hit in lexicon("cues", analysis.language).find(analysis)])
+    hits = lexicon("cues", analysis.language).find(analysis)
+    cues.update([cue for cue, start, _ in hits if cue not in _FOR_THE_LISTENER or not _has_object(analysis, start)])
     cues.update([f"{use}_{kind}" for use, kind, _ in addresses])
+    if not _SOMEONE_ELSE.isdisjoint(cues):
+        cues -= _FOR_THE_LISTENER
     if level != "none":
         cues.add(level)
     if analysis.text.endswith("."):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maltu.features.address import Address, addresses
+from maltu.features.ages import stated_ages
 from maltu.features.content import CONTENT, content_features
 from maltu.features.cues import CUES, cues_of
 from maltu.features.grams import Grams, hashed_grams, morpheme_bucket
@@ -27,6 +28,7 @@ class MessageFeatures(NamedTuple):
     grams_and_cues: Grams
     level: SpeechLevel
     addresses: list[Address]
+    ages: list[str]  # as stated by the writer
 
 
 @cache
@@ -43,4 +45,5 @@ def message_features(analysis: Analysis, *, sticker: bool = False) -> MessageFea
         counts[_POSITIONS[cue]] = 1.0
         buckets.append(CUE_BUCKETS[cue])
     grams = hashed_grams(analysis)
-    return MessageFeatures(counts, grams, np.concatenate((grams, np.array(buckets, np.int32))), level, found)
+    with_cues = np.concatenate((grams, np.array(buckets, np.int32)))
+    return MessageFeatures(counts, grams, with_cues, level, found, stated_ages(analysis))

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,19 +13,23 @@ from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
 from maltu.models.linear import LinearModel
 from maltu.models.relationship.evidence import AGE, COLUMNS, substance
-from maltu.people import RELATIONSHIPS
+from maltu.people import RELATIONSHIPS, Relationship
 
 DEFAULT_BUNDLE = data_file(__file__, "default.maltu")
 # Added to the forest's vote shares before their logarithm, so that no class is ever ruled out.
 VOTE_FLOOR = 0.02
+MOST_PRIORS = 3  # of one cue in a stretch
 
 
 class Calibration(NamedTuple):
-    """Log-odds of a class = substance * (forest * log(its vote share) + lexical * its lexical score) + offset."""
+    """Log-odds of a class = substance * (forest * log(its vote share) + lexical * its lexical score) + offset,
+    plus each prior for every message that shows its cue.
+    """
 
     forest: float
     lexical: float
     offsets: list[float]
+    priors: Sequence[tuple[str, Relationship, float]] = ()
 
 
 class Bundle:
@@ -46,6 +51,7 @@ class Bundle:
         self.fingerprint = zlib.crc32(forest + " ".join(COLUMNS).encode())
         # Columns go by name, so a bundle outlives the addition of features.
         self._positions = None if columns == COLUMNS else [COLUMNS.index(name) for name in columns]
+        self._priors = [(COLUMNS.index(cue), RELATIONSHIPS.index(name), odds) for cue, name, odds in calibration.priors]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # for one row, a thread pool only spins
         options.log_severity_level = 4
@@ -59,12 +65,16 @@ class Bundle:
         return shares
 
     def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
-        forest, lexical, offsets = self.calibration
+        forest, lexical, offsets, _ = self.calibration
         weight = substance(row)
-        return [
+        odds = [
             weight * (forest * math.log(share + VOTE_FLOOR) + lexical * score) + offset
             for share, score, offset in zip(self.votes(row), scores, offsets, strict=False)
         ]
+        for column, number, prior in self._priors:
+            if row[column]:
+                odds[number] += prior * min(row[column] * row[-1], MOST_PRIORS)
+        return odds
 
     def to_archive(self) -> Archive:
         manifest = {

@@ -15,6 +15,8 @@ _CARRIED_SHARE = 0.6
 # ...and no class falls further behind than this in log-odds, so that one clear stretch can overturn any past.
 _LONGEST_LEAD = 2.5
 _HALF_LIFE_SECONDS = 365 * 86400
+# Odds are fitted on written or familiar people, and overstate what is known of anyone else; see the model card.
+_TRUST = 0.5
 
 PROFILE = ("gender", "age", "homogeneity")
 LEXICAL = tuple(f"sounds_{name}" for name in RELATIONSHIPS)
@@ -53,6 +55,11 @@ def substance(row: Sequence[float]) -> float:
     """From 0 to 1, how much has been said. Scores are normalised by length, and one word must not count as a page."""
     morphemes = row[_MORPHEMES] * row[-1]
     return morphemes / (morphemes + _HALF_WEIGHT_MORPHEMES)
+
+
+def stated(odds: Sequence[float]) -> list[float]:
+    """The probabilities to report for these log-odds."""
+    return softmax([_TRUST * value for value in odds])
 
 
 def carried_odds(odds: list[float], idle_seconds: float) -> list[float]:

@@ -19,16 +19,22 @@ from maltu.models.relationship.evidence import (
     carried_odds,
     evidence_row,
     profile_features,
+    stated,
     substance,
 )
+from maltu.models.relationship.listener import INTIMATE, aims_after, handicapped
 from maltu.people import AGES, GENDERS, RELATIONSHIPS, Relationship
 
-_FIRST_LABEL_AT_ONCE = 0.75
-_FIRST_LABEL_LEAD, _FIRST_LABEL_MESSAGES = 1.3, 2
-_CHANGE_LEAD, _CHANGE_MESSAGES = 2.0, 3
+# Leads are in log-odds, over the runner-up or the present label.
+_LEAD_AT_ONCE = 1.8
+_FIRST_LEAD, _FIRST_MESSAGES = 0.25, 2
+_CHANGE_LEAD, _CHANGE_MESSAGES = 0.7, 3
+# A first label rests on a message or two, so for this many more it gives way at once to a class with a lead.
+_TRIAL_MESSAGES = 6
 
 _SURE_OF_GENDER = 0.82
 _SURE_OF_AGE = 0.55
+_STATED_AGE_IS_TRUE = 0.9
 _CALLS_KEPT = 3
 
 _SESSION_FEATURES = (*COUNTED, *CONTEXT, *PROFILE, "messages")
@@ -46,11 +52,14 @@ class RelationshipState:
     label: Relationship | None = None
     challenger: Relationship | None = None
     challenges: int = 0
+    trial: int = 0  # messages left in which the label is easily changed
     calls: list[str] = field(default_factory=list)  # the latest forms of address
+    aims: list[float] = field(default_factory=lambda: [0.0] * len(INTIMATE))
+    ages: list[str] = field(default_factory=list)  # the bands that the speaker's own account allows
 
     @property
     def probabilities(self) -> dict[Relationship, float]:
-        return dict(zip(RELATIONSHIPS, softmax(self.odds[RELATIONSHIP]), strict=True))
+        return dict(zip(RELATIONSHIPS, stated(self.odds[RELATIONSHIP]), strict=True))
 
 
 class Inference(NamedTuple):
@@ -66,25 +75,35 @@ def _carry(state: RelationshipState, idle_seconds: float) -> None:
     state.stretch = Totals()
 
 
-def _settle_label(state: RelationshipState, probabilities: dict[Relationship, float], own: list[float]) -> None:
+def _settle_label(state: RelationshipState, own: list[float]) -> None:
     """`own` has this message's lexical totals. One striking message colours its whole stretch, but counts once."""
-    leader = max(probabilities, key=probabilities.__getitem__)
-    if leader != state.challenger:
-        state.challenger, state.challenges = leader, 0
+    odds = handicapped(state.odds[RELATIONSHIP], state.aims, state.label)
+    *_, second, best = sorted(odds)
+    number = odds.index(best)
+    if RELATIONSHIPS[number] != state.challenger:
+        state.challenger, state.challenges = RELATIONSHIPS[number], 0
     if state.label is None:
-        if probabilities[leader] >= _FIRST_LABEL_LEAD * sorted(probabilities.values())[-2]:
-            state.challenges += 1
-        needed = 1 if probabilities[leader] >= _FIRST_LABEL_AT_ONCE else _FIRST_LABEL_MESSAGES
+        state.challenges += best - second >= _FIRST_LEAD
+        needed = 1 if best - second >= _LEAD_AT_ONCE else _FIRST_MESSAGES
+        state.trial = _TRIAL_MESSAGES
+    elif state.trial:
+        state.trial -= 1
+        state.challenges, needed = int(best - odds[RELATIONSHIPS.index(state.label)] >= _FIRST_LEAD), 1
     else:
-        if probabilities[leader] >= _CHANGE_LEAD * probabilities[state.label]:
-            state.challenges += own[RELATIONSHIPS.index(leader)] == max(own[RELATIONSHIP])
+        if best - odds[RELATIONSHIPS.index(state.label)] >= _CHANGE_LEAD:
+            state.challenges += own[number] == max(own[RELATIONSHIP])
         needed = _CHANGE_MESSAGES
     if state.challenges >= needed:
-        state.label, state.challenges = leader, 0
+        state.label, state.challenges = state.challenger, 0
 
 
 def _if_sure(names: tuple[str, ...], probabilities: list[float], threshold: float) -> dict[str, float] | None:
     return dict(zip(names, probabilities, strict=True)) if max(probabilities) >= threshold else None
+
+
+def _as_stated(bands: list[str]) -> dict[str, float]:
+    rest = (1 - _STATED_AGE_IS_TRUE) / (len(AGES) - len(bands))
+    return {age: _STATED_AGE_IS_TRUE / len(bands) if age in bands else rest for age in AGES}
 
 
 class RelationshipReader:
@@ -100,6 +119,7 @@ class RelationshipReader:
         new_session = state.time is None or idle > self._session_seconds
         if new_session or state.bundle != bundle.fingerprint:
             state.session, state.bundle = Totals(), bundle.fingerprint
+            state.aims = [max(aim, 0.0) for aim in state.aims]  # whoever was talked about is out of view
             _carry(state, idle)
         elif state.stretch.messages == STRETCH:
             _carry(state, idle)
@@ -117,18 +137,21 @@ class RelationshipReader:
         fresh += [weight * odds for odds in map(sub, scores[GENDER.start :], prior[GENDER.start :])]
         state.odds = list(map(add, state.carried, fresh))
 
-        probabilities = state.probabilities
-        _settle_label(state, probabilities, own)
+        state.aims = aims_after(state.aims, message.counts)
+        _settle_label(state, own)
         for use, _, word in message.addresses:
             if use == "calls" and word not in state.calls:
                 state.calls = [*state.calls, word][-_CALLS_KEPT:]
 
         genders = softmax(list(map(add, state.odds[GENDER], prior[GENDER])))
         ages = softmax(list(map(add, state.odds[AGE], prior[AGE])))
+        if message.ages and not set(state.ages) & set(message.ages) or len(message.ages) == 1:
+            state.ages = message.ages
+        age = _as_stated(state.ages) if state.ages else _if_sure(AGES, ages, _SURE_OF_AGE)
         values = [*state.session.means(), *context, *profile_features(genders, ages, partner_male)]
         return Inference(
-            probabilities,
-            Profile(_if_sure(GENDERS, genders, _SURE_OF_GENDER), _if_sure(AGES, ages, _SURE_OF_AGE)),
+            state.probabilities,
+            Profile(_if_sure(GENDERS, genders, _SURE_OF_GENDER), age),
             dict(zip(_SESSION_FEATURES, [*values, state.session.messages], strict=True)),
             new_session,
         )

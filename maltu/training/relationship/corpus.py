@@ -1,6 +1,6 @@
 """The bundled corpus: model-written dialogues between invented pairs of people.
 
-pair family f40 f10 a description      the class, then each speaker's gender and decade, or `bot`
+pair family f40 f10 a description      the class, then each speaker's gender and decade, `?` or `bot`
 @ 2026-03-05 19:10 typed               a dialogue, typed or spoken
 A 어디야                               a line
 """
@@ -30,14 +30,18 @@ ORDINARY_CHAT = _named(
 )
 CHAT_AND_SCENES = sorted(ORDINARY_CHAT + _named("en-film-scenes", "ko-everyday-scenes", "ko-film-scenes"))
 
-_PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0) ([fm][1-7]0|bot)\b.*")
+_PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0|\?) ([fm][1-7]0|bot)\b.*")
 _DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")
 _GENDERS = {"f": "female", "m": "male"}
 
 
+def _profile(person: str) -> tuple[str | None, str | None]:
+    return (None, None) if person == "?" else (_GENDERS[person[0]], f"{person[1:]}s")
+
+
 def _labels(pair: str, relationship: str, *people: str) -> dict[str, Label]:
     return {
-        f"{pair}:{speaker}": Label(cast(Relationship, relationship), _GENDERS[person[0]], f"{person[1:]}s")
+        f"{pair}:{speaker}": Label(cast(Relationship, relationship), *_profile(person))
         for speaker, person in zip("AB", people, strict=True)
         if person != "bot"
     }

@@ -15,6 +15,7 @@ from maltu.errors import MaltuError
 from maltu.exports.chats import Chat, Label, Message
 from maltu.features.context import context_features
 from maltu.features.grams import BUCKETS
+from maltu.features.message import COUNTED
 from maltu.features.session import SESSION_MINUTES
 from maltu.models.relationship.evidence import maleness
 from maltu.people import AGES, GENDERS, RELATIONSHIPS
@@ -35,7 +36,7 @@ class Dataset:
 
     Its columns: `start` and `end` among the messages; `chat`, `speaker` and `group`, where a group is all chats with
     one partner; `relationship`, `gender` and `age` as positions in their lists, or UNKNOWN; `partner_male`; `time` in
-    seconds; and the `weight` of its chat.
+    seconds; whether it is mostly `english`; and the `weight` of its chat.
     """
 
     sessions: pd.DataFrame
@@ -185,4 +186,6 @@ def build_dataset(
         counts.append(extracted.counts[kept].astype(np.float32))
         grams.append(matrix[np.array(kept, np.int64)].astype(np.float32))
     stacked = sparse.vstack(grams, format="csr")
-    return Dataset(pd.DataFrame(rows), np.concatenate(counts), np.array(context, np.float32), stacked)
+    dataset = Dataset(pd.DataFrame(rows), np.concatenate(counts), np.array(context, np.float32), stacked)
+    dataset.sessions["english"] = dataset.means(dataset.sessions)[:, COUNTED.index("english")] > 0.5
+    return dataset

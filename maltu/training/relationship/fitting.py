@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,18 @@ from sklearn.ensemble import RandomForestClassifier
 
 from maltu.errors import MaltuError
 from maltu.features.cues import CUES
+from maltu.files import data_file, read_table
 from maltu.models.linear import LinearModel
-from maltu.models.relationship.bundle import VOTE_FLOOR, Bundle, Calibration
+from maltu.models.relationship.bundle import MOST_PRIORS, VOTE_FLOOR, Bundle, Calibration
 from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row, substance
-from maltu.people import RELATIONSHIPS
+from maltu.people import RELATIONSHIPS, Relationship
 from maltu.training.linear import Array
 from maltu.training.relationship.calibration import fit_scales
 from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
 from maltu.training.relationship.folds import grouped_folds
 from maltu.training.relationship.lexical import Lexical, balanced_weights, fit_lexical, message_totals, span_scores
+
+PRIORS = data_file(__file__, "priors.tsv")
 
 _INNER_FOLDS = 5
 _TREES = 100
@@ -58,6 +61,25 @@ def _weighted(rows: Array, log_votes: Array) -> list[Array]:
     return [weights * log_votes, weights * rows[:, _LEXICAL_COLUMNS]]
 
 
+def _calibrated(calibration: Calibration, rows: Array, log_votes: Array) -> Array:
+    odds = np.tensordot([calibration.forest, calibration.lexical], _weighted(rows, log_votes), 1) + calibration.offsets
+    for cue, name, prior in calibration.priors:
+        odds[:, RELATIONSHIPS.index(name)] += prior * np.minimum(rows[:, COLUMNS.index(cue)] * rows[:, -1], MOST_PRIORS)
+    return np.asarray(odds)
+
+
+def _calibration(rows: Array, log_votes: Array, truth: Array, weights: Array) -> Calibration:
+    offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
+    forest, lexical = fit_scales(_weighted(rows, log_votes), truth, weights, np.array(offsets))
+    priors = []
+    for cue, name, odds in read_table(PRIORS):
+        if cue == "always":
+            offsets[RELATIONSHIPS.index(name)] += float(odds)
+        else:
+            priors.append((cue, cast(Relationship, name), float(odds)))
+    return Calibration(forest, lexical, offsets, priors)
+
+
 @dataclass(frozen=True)
 class Fitted:
     lexical: LinearModel
@@ -69,9 +91,7 @@ class Fitted:
     def log_odds(self, dataset: Dataset, spans: pd.DataFrame) -> Array:
         """`Bundle.log_odds` for every span."""
         rows = evidence(dataset, spans, message_totals(self.lexical, dataset.grams), self.lexical.bias)
-        forest, lexical, offsets = self.calibration
-        votes, scores = _weighted(rows, _log_votes(self.forest, rows))
-        return np.asarray(forest * votes + lexical * scores + offsets)
+        return _calibrated(self.calibration, rows, _log_votes(self.forest, rows))
 
     def held_out_log_odds(self, _: Dataset, spans: pd.DataFrame) -> Array:
         """`log_odds` for spans of the training data, cross-validated."""
@@ -151,12 +171,9 @@ def fit_forest(
     forest.estimators_ = [tree for part in parts for tree in part.estimators_]
     forest.n_estimators = len(forest.estimators_)
 
-    offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
-    weighted = _weighted(rows, votes)
-    scales = fit_scales(weighted, truth, weights, np.array(offsets))
+    calibration = _calibration(rows, votes, truth, weights)
     held_out = np.zeros((len(dataset.counts), len(RELATIONSHIPS)))
-    held_out[spans["end"] - 1] = np.tensordot(scales, weighted, 1) + offsets
-    calibration = Calibration(scales[0], scales[1], offsets)
+    held_out[spans["end"] - 1] = _calibrated(calibration, rows, votes)
     return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights), held_out)
 
 

@@ -30,8 +30,10 @@ class Lexical(NamedTuple):
 
 
 def balanced_weights(spans: pd.DataFrame) -> Array:
-    """Each span's weight, scaled so that every relationship has the same total and the mean is 1."""
-    weights = spans["weight"] / spans.groupby("relationship")["weight"].transform("sum")
+    """Each span's weight, scaled so that within a language every relationship has the same total; the mean is 1."""
+    language = spans.groupby("english")
+    fair_share = language["weight"].transform("sum") / language["relationship"].transform("nunique")
+    weights = spans["weight"] * fair_share / spans.groupby(["english", "relationship"])["weight"].transform("sum")
     return np.asarray(weights / weights.mean())
 
 

@@ -8,6 +8,7 @@ from maltu.training.recipe import Recipe, files
 from maltu.training.relationship.corpus import CORPUS, read_corpus
 from maltu.training.relationship.dataset import build_dataset
 from maltu.training.relationship.extraction import extract
+from maltu.training.relationship.fitting import PRIORS
 from maltu.training.relationship.retraining import train
 
 
@@ -19,5 +20,14 @@ def _fit(_: Path) -> Archive:
 RECIPE = Recipe(
     DEFAULT_BUNDLE,
     _fit,
-    [*CORPUS, *files("features/data/*.tsv", "language/data/affect_*.tsv", "language/data/feelings.tsv")],
+    [
+        *CORPUS,
+        PRIORS,
+        *files(
+            "features/data/address.tsv",
+            "features/data/cues.tsv",
+            "language/data/affect_*.tsv",
+            "language/data/feelings.tsv",
+        ),
+    ],
 )

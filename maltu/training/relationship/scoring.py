@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 from sklearn.metrics import f1_score
 
 from maltu.models.relationship.bundle import Bundle
-from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds
+from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds, stated
 from maltu.people import RELATIONSHIPS
 from maltu.training.linear import Array
 from maltu.training.relationship.dataset import Dataset, cut
@@ -60,7 +59,7 @@ def as_served(log_odds: LogOdds, dataset: Dataset) -> pd.DataFrame:
     spans = prefixes(stretches)
     odds = log_odds(dataset, spans)
     carried = _carried(stretches, odds[~spans["whole"].duplicated(keep="last")], "speaker")
-    table = pd.DataFrame(softmax(odds + carried[spans["whole"]], axis=1), columns=RELATIONSHIPS)
+    table = pd.DataFrame(map(stated, (odds + carried[spans["whole"]]).tolist()), columns=RELATIONSHIPS)
     return table.assign(
         relationship=spans["relationship"], speaker=spans["speaker"], seen=spans.groupby("speaker").cumcount() + 1
     )
