@@ -7,7 +7,9 @@ from pathlib import Path
 import kakaotalk_msg_preprocessor as peer
 
 from benchmarks.timing import Ratios, best, korean_messages, show
+from maltu.cli.read import portraits
 from maltu.exports import read_chats
+from maltu.language.korean.morphemes import kiwi
 from tests.exports.layouts import LAYOUTS, conversation, save
 
 MESSAGES = 200_000
@@ -16,6 +18,15 @@ PEER_LAYOUTS = {"android": "android_ko", "windows": "window_ko"}
 
 def _read(path: Path) -> None:
     list(read_chats(path))
+
+
+def portrait_ratio() -> float:
+    texts = korean_messages(100_000)
+    with tempfile.TemporaryDirectory() as folder:
+        path = save(Path(folder, "chat.txt"), conversation(texts, minutes=5))
+        analyser = kiwi()
+        ours = best(lambda: portraits(list(read_chats(path))), 1)
+        return ours / best(lambda: sum(map(len, analyser.tokenize(texts))), 1)
 
 
 def measure() -> Ratios:
@@ -30,7 +41,7 @@ def measure() -> Ratios:
             )
         tenfold = save(Path(folder, "large.txt"), conversation([m.text for m in messages] * 10), LAYOUTS[name])
         ratios.append(("ten times the export / the export", best(partial(_read, tenfold), 1) / ours))
-    return ratios
+    return [*ratios, ("`read` on 100,000 messages / Kiwi's batch analysis", portrait_ratio())]
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from maltu.cli.evaluate import evaluate
 from maltu.cli.label import label
 from maltu.cli.logs import logs
 from maltu.cli.papers import papers
+from maltu.cli.read import read
 from maltu.cli.restyle import restyle
 from maltu.cli.serve import serve
 from maltu.cli.simulate import simulate
@@ -28,6 +29,7 @@ app.command()(restyle)
 app.command()(chat)
 app.command()(serve)
 app.command()(logs)
+app.command()(read)
 app.command()(label)
 app.command()(train)
 app.command()(evaluate)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from maltu.cli.terminal import printable
+from maltu.cli.terminal import printable, progress_bar
 from maltu.exports.chats import Chat
 from maltu.exports.labels import labelled_chats
 from maltu.settings import Settings
@@ -20,10 +19,6 @@ _REMINDER = (
     "These chats are also other people's private messages: use them only with the other party's agreement. "
     "No message, name or number is written to the model or a report."
 )
-
-
-def progress_bar() -> Progress:
-    return Progress("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=errors)
 
 
 def _dataset(chats: Sequence[Chat], title: str, settings: Settings, max_messages: int, seed: int) -> Dataset:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maltu.cli.terminal import print_tables
+from maltu.cli.terminal import print_tables, progress_bar
 from maltu.cli.train import Exports, MaxMessages, Seed
 from maltu.errors import MaltuError
 
@@ -48,7 +48,7 @@ def evaluate(
     max_messages: MaxMessages = None,
 ) -> None:
     """Run the 10-fold evaluation: the paper's methods 1 to 8, and Maltu's model."""
-    from maltu.cli.datasets import corpus_dataset, errors, own_dataset, progress_bar
+    from maltu.cli.datasets import corpus_dataset, errors, own_dataset
     from maltu.settings import Settings
     from maltu.training.evaluation import protocol, report
     from maltu.training.evaluation.methods import CLASSIFIERS, MALTU, METHODS

@@ -5,11 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
+    from rich.progress import Progress
 
 
 def printable(text: str) -> str:
     """Names come from other people, and must not carry terminal control codes."""
     return "".join(character for character in text if character >= " " and not "\x7f" <= character <= "\x9f")
+
+
+def progress_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=Console(stderr=True))
 
 
 def print_tables(tables: Mapping[str, "pd.DataFrame"]) -> None:

@@ -8,12 +8,12 @@ from operator import itemgetter
 
 from maltu.exports.chats import Message
 from maltu.exports.records import BARE_NOTICE, NAMED_NOTICE, messages, with_line_breaks
-from maltu.exports.stamps import CLOCK, DAY, day_of, time_of_day
+from maltu.exports.stamps import CLOCK, DAY, SPACE, day_of, time_of_day
 
-WINDOWS_DAY = rf"-{{5,40}} ?({DAY}) ?-{{5,40}}"
+WINDOWS_DAY = rf"-{{5,40}}{SPACE}?({DAY}){SPACE}?-{{5,40}}"
 MAC_HEADER = r'(?i:(?=[^\n]{0,99}\bDate\b)(?=[^\n]{0,99}\bUser\b)(?=[^\n]{0,99}\bMessage\b)[\w" ]*([,;\t]))'
 
-_WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\] \[({CLOCK})\](?: |(?=\r?\n|\Z))"
+_WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\]{SPACE}\[({CLOCK})\](?:{SPACE}|(?=\r?\n|\Z))"
 _NOTICE_LINE = re.compile(rf"(?:[^\n]{{1,200}}?(?:{NAMED_NOTICE})|{BARE_NOTICE})[ \r]*(?:\n|\Z)")
 _AFTER_NAME = re.compile(rf"(?:{NAMED_NOTICE}) *(?:\n|\Z)")
 _MAC_STAMP = re.compile(rf"(\d{{4}}[-./] ?\d\d?[-./] ?\d\d?)\.?[ T]({CLOCK}(?::\d\d)?)")

@@ -28,7 +28,7 @@ def _united(own: list[Message], theirs: list[Message]) -> list[Message]:
     places = defaultdict(list)
     for place, message in reversed(list(enumerate(own))):
         places[message.sender, _wording(message)].append(place)
-    slots, waiting = [[message] for message in own], []
+    slots, waiting = [[message] for message in own], list[Message]()
     for message in theirs:
         if same := places[message.sender, _wording(message)]:
             place = same.pop()

@@ -18,7 +18,7 @@ STAMPS = (
     rf"({ENGLISH_DATE})(?:,|{SPACE}at)?{SPACE}({CLOCK})",
     _TIME_FIRST,
 )
-AFTER_STAMP = "[,:] "
+AFTER_STAMP = f"[,:]{SPACE}"
 
 _CHUNK = 1 << 17  # characters at a time: the pieces stay in the processor's cache, and memory stays low
 _BARE_NOTICE = re.compile(BARE_NOTICE)
@@ -48,7 +48,7 @@ def _without_trailers(body: str, ending: str, stamp: re.Pattern[str], today: dat
 def read_mobile(text: str, ending: str, stamp: str) -> list[Message]:
     """`text` starts at its first record, and `ending` comes before every other."""
     # A system line has a stamp and no sender.
-    record = re.compile(rf"{ending}{stamp}(?:, ([^\n]{{0,200}}?) :(?: |(?=\r?\n|\Z))|{AFTER_STAMP})")
+    record = re.compile(rf"{ending}{stamp}(?:,{SPACE}([^\n]{{0,200}}?){SPACE}:(?:{SPACE}|(?=\r?\n|\Z))|{AFTER_STAMP})")
     alone = re.compile(stamp)
     date, clock = (2, 1) if stamp == _TIME_FIRST else (1, 2)
     found: list[Message] = []

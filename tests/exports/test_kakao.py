@@ -244,3 +244,9 @@ def test_a_damaged_zip_of_any_method_is_named(tmp_path, method):
     path.write_bytes(content[:60] + b"\xff" * 40 + content[100:])
     with pytest.raises(MaltuError, match="damaged or cut-off zip"):
         list(read_chats(path))
+
+
+@pytest.mark.parametrize("layout", [android, ios, windows])
+def test_no_break_spaces_between_the_fields_lose_no_message(layout):
+    messages = conversation(["가", "나", "다"])
+    assert read_kakao(layout(messages).replace(" ", "\u00a0"), "chat").messages == messages

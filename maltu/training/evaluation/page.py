@@ -8,11 +8,11 @@ from pathlib import Path
 
 import matplotlib
 import pandas as pd
-from jinja2 import Environment
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from maltu.files import data_file, replacing
+from maltu.files import data_file
+from maltu.templates import render
 
 BLUE, GREY = "#2a6fb0", "#8a8f98"
 
@@ -41,6 +41,4 @@ def _data_url(figure: Figure) -> str:
 
 
 def write_page(path: Path, title: str, sections: list[Section]) -> None:
-    template = Environment(autoescape=True).from_string(data_file(__file__, "page.html").read_text("utf-8"))
-    with replacing(path) as scratch:
-        scratch.write_text(template.render(title=title, sections=sections, data_url=_data_url), "utf-8")
+    render(data_file(__file__, "page.html"), path, title=title, sections=sections, data_url=_data_url)
