@@ -53,5 +53,6 @@ def analyze(
     if as_json:
         print(json.dumps(figures, ensure_ascii=False))
     else:
+        print(printable(report.finding(figures)), end="\n\n")
         print_tables(report.tables(figures))
         print(report.discriminant_sentence(figures))

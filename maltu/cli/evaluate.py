@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maltu.cli.terminal import print_tables, progress_bar
-from maltu.cli.train import Exports, MaxMessages, Seed
+from maltu.cli.train import Exports, MaxMessages, OwnOnly, Seed
 from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def _chosen(option: str, given: list[str] | None, choices: Sequence[str]) -> lis
 
 
 def _show(evaluation: "Evaluation", source: str) -> None:
-    from maltu.training.evaluation.report import overview
+    from maltu.training.evaluation.report import finding, overview
 
     tables = {
         f"{split.capitalize()} folds: accuracy / macro-F1": overview(evaluation, split)
@@ -32,7 +32,7 @@ def _show(evaluation: "Evaluation", source: str) -> None:
     if evaluation.gains is not None:
         tables["The paper's features plus one group"] = evaluation.gains[["added", "accuracy", "macro_f1"]].round(3)
     print_tables(tables)
-    print(f"{len(evaluation.sessions):,} sessions from {source}; the majority class scores {evaluation.majority:.3f}.")
+    print(f"{len(evaluation.sessions):,} sessions from {source}. {finding(evaluation)}")
     print(*evaluation.notes, sep="\n")
 
 
@@ -46,6 +46,7 @@ def evaluate(
     gains: Annotated[bool, typer.Option("--gains", help="Also measure what each feature group adds.")] = False,
     seed: Seed = 0,
     max_messages: MaxMessages = None,
+    own_only: OwnOnly = False,
 ) -> None:
     """Run the 10-fold evaluation: the paper's methods 1 to 8, and Maltu's model."""
     from maltu.cli.datasets import corpus_dataset, errors, own_dataset
@@ -59,13 +60,16 @@ def evaluate(
     if out:
         out.mkdir(parents=True, exist_ok=True)  # so that a bad path fails before the work, not after
     settings = Settings()
-    dataset = own_dataset(folder, settings, max_messages, seed) if folder else corpus_dataset(settings)
+    dataset = own_dataset(folder, settings, max_messages, seed)[0] if folder else corpus_dataset(settings)
+    corpus = corpus_dataset(settings) if folder and not own_only and MALTU in methods else None
     with progress_bar() as bar:
         task = bar.add_task("Evaluating", total=None)
         evaluation = protocol.evaluate(
             dataset,
             methods,
             classifiers,
+            corpus=corpus,
+            with_default=folder is not None,
             splits=splits,
             gains=gains,
             seed=seed,

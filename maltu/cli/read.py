@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from maltu.exports import Export
     from maltu.study.portrait.portrait import Portrait
 
+# Past this many messages in a chat, the models read an even sample.
+MOST_READ = 20_000
 
-def portraits(chats: Sequence["Export"], model: Path | None = None) -> list["Portrait"]:
+
+def portraits(chats: Sequence["Export"], model: Path | None = None, most_read: int = MOST_READ) -> list["Portrait"]:
     from maltu.models.affect import AffectReader
     from maltu.models.relationship.bundle import Bundle
     from maltu.settings import Settings
@@ -30,7 +33,9 @@ def portraits(chats: Sequence["Export"], model: Path | None = None) -> list["Por
         task = bar.add_task("Reading", total=len(chats))
         for chat in chats:
             found.append(
-                portray(chat, reader, gap, lambda done, of: bar.update(task, completed=len(found) + done / of))
+                portray(
+                    chat, reader, gap, most_read, lambda done, of: bar.update(task, completed=len(found) + done / of)
+                )
             )
             bar.update(task, completed=len(found))
     return found
@@ -90,7 +95,7 @@ def read(
         raise MaltuError(f"{source} holds no chat with a message; name an export or the folder that holds it.")
     if out:
         out.mkdir(parents=True, exist_ok=True)  # so that a bad path fails before the work, not after
-    found = portraits(chats, model)
+    found = portraits(chats, model, MOST_READ)
     if out:
         write_page(out / "read.html", found)
         print(f"Wrote {out / 'read.html'}", file=sys.stderr)

@@ -31,6 +31,7 @@ class Chat:
     name: str  # the `file` column of labels.csv
     messages: list[Message]
     labels: dict[str, Label] = field(default_factory=dict)  # by speaker
+    partner: str = ""  # who the chat is with, where labels.csv says
 
 
 class NotAnExportError(MaltuError):
@@ -40,6 +41,7 @@ class NotAnExportError(MaltuError):
 @dataclass(slots=True)
 class Export(Chat):
     layout: str = ""
+    title: str = ""  # the other person or the room, where the file names it
     group: bool = False  # the file itself says that this is not one-to-one
     unread: int = 0  # lines or records that were not understood
     relation: str | None = None  # set for a research corpus, which labels itself; empty where it has no such field

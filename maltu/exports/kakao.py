@@ -21,6 +21,7 @@ _MIXED_SHARE = 0.2
 _SAVED = re.compile(r"^(?:저장한 날짜|Date Saved) ?:", re.MULTILINE)
 _NEXT_SAVED = re.compile(r"\n(?:저장한 날짜|Date Saved) ?:[^\n]*\d{4}")
 _TITLE = re.compile("카카오톡 대화|KakaoTalk Chats|Talk_")
+_AROUND_TITLE = re.compile(r"님과 카카오톡 대화.*|KakaoTalk Chats with | with KakaoTalk Chats|(?:-\d+)?\.txt")
 _MEMBERS = re.compile(r" (\d+) 카카오톡 대화|,.* (\d+) 님과 카카오톡|\((\d+)(?:명| people)\)|Chats with .*\((\d+)\)")
 _HEADER_LINE = re.compile(
     rf".*(?:카카오톡 대화|KakaoTalk Chats|Talk_|저장한 날짜|Date Saved).*|{DAY}|{'|'.join(STAMPS)}|"
@@ -114,7 +115,15 @@ def _read_one(text: str, name: str) -> Export:
         messages = read(text[start:])
     except ValueError as error:
         raise MaltuError(f"{name} is damaged or cut off ({error}); export it again.") from error
-    members = _MEMBERS.search(text[:start].partition("\n")[0])
+    first_line = text[:start].partition("\n")[0]
+    members = _MEMBERS.search(first_line)
     group = members is not None and int(members[members.lastindex or 0]) > 2
     unread = sum(not _HEADER_LINE.fullmatch(line.strip()) for line in text[:start].split("\n"))
-    return Export(name, messages, layout=f"KakaoTalk for {platform}", group=group, unread=unread)
+    return Export(
+        name,
+        messages,
+        layout=f"KakaoTalk for {platform}",
+        title=_AROUND_TITLE.sub("", first_line).strip(),
+        group=group,
+        unread=unread,
+    )

@@ -28,6 +28,7 @@ _COLUMNS = {
     "relationship": ("관계",),
     "gender": ("성별", "sex"),
     "age": ("나이", "연령", "연령대"),
+    "partner": ("상대", "상대방"),  # since format 2
 }
 _BLANKS = frozenset({"", "?", "n/a", "#n/a", "na", "null", "none", "unknown", "모름", "없음"})
 
@@ -54,7 +55,7 @@ def _as_excel_saves(key: tuple[str, str]) -> tuple[str, str]:
 class LabelFile:
     def __init__(self, folder: Path) -> None:
         self.path = folder / LABELS_FILE
-        self.rows = read_rows(self.path, _COLUMNS, optional=("gender", "age")) if self.path.exists() else []
+        self.rows = read_rows(self.path, _COLUMNS, optional=("gender", "age", "partner")) if self.path.exists() else []
         self._by_key: dict[tuple[str, str], list[Row]] = {}
         for row in self.rows:
             key = _key(row.cells["file"], row.cells["speaker"])
@@ -81,6 +82,10 @@ class LabelFile:
                 )
             values.append(next(iter(lines), None))
         return Label(*values)
+
+    def partner(self, chat: Export) -> str:
+        cells = (row.cells["partner"] for speaker in chat.speakers for row in self.rows_of(chat, speaker))
+        return next((cell for cell in cells if plain(cell) not in _BLANKS), "")
 
     def row_for(self, chat: Export, speaker: str) -> Row:
         """The speaker's first row, which is added if there is none."""

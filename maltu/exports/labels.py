@@ -56,6 +56,7 @@ def _label_exports(folder: Folder, labels: LabelFile) -> None:
     used = set()
     for chat in folder.chats:
         chat.labels = {speaker: labels.label(chat, speaker) for speaker in chat.speakers}
+        chat.partner = labels.partner(chat)
         used |= {row.line for speaker in chat.labels for row in labels.rows_of(chat, speaker)}
         if missing := [speaker for speaker, label in chat.labels.items() if not label.relationship]:
             folder.left_out.append(f"{chat.name} has no relationship for {' or '.join(missing)}.")

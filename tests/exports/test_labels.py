@@ -1,13 +1,16 @@
 import os
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 
 from maltu import MaltuError
 from maltu.cli.label import label
+from maltu.exports import read_chats
 from maltu.exports.chats import Label
 from maltu.exports.labels import labelled_chats
+from maltu.exports.partners import partners, person
 from tests.exports.layouts import conversation, save
 
 TEXTS = [f"{n}번째 이야기" for n in range(12)]
@@ -51,11 +54,11 @@ def test_labelling_again_keeps_answers_notes_and_rows_of_missing_files(folder):
     )
     label(folder)
     assert path.read_text("utf-8-sig").splitlines()[1:] == [
-        "chat.txt,다온,친구,,27,동창",
-        "gone.txt,보나,직장,,,",
-        "chat.txt,'=1+1,,,,",
+        "chat.txt,다온,친구,,27,,동창",
+        "gone.txt,보나,직장,,,,",
+        "chat.txt,'=1+1,,,,'=1+1,",
     ]
-    path.write_text(path.read_text("utf-8").replace("'=1+1,", "'=1+1,friend"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace("'=1+1,", "'=1+1,friend", 1), "utf-8")
     assert labels_in(folder)["=1+1"].relationship == "friend"
 
 
@@ -96,3 +99,38 @@ def test_a_terminal_is_asked_for_what_is_missing(folder):
     subprocess.run([sys.executable, "-m", "maltu", "label", folder], stdin=terminal, check=True, timeout=60)
     os.close(keyboard), os.close(terminal)
     assert labels_in(folder) == {"=1+1": Label("friend", "male", "30s"), "다온": Label("friend")}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_chat_is_shown_and_enter_takes_the_models_guess(tmp_path):
+    save(tmp_path / "chat.txt", conversation(["엄마 나 오늘 늦어", "우리 딸 밥은 먹었니"] * 9, ["회원님", "엄마"]))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"\n" * 6)
+    command = [sys.executable, "-m", "maltu", "label", tmp_path]
+    shown = subprocess.run(command, stdin=terminal, capture_output=True, check=True, timeout=60).stderr.decode()
+    os.close(keyboard), os.close(terminal)
+    assert "with 엄마: 4 March 2025" in shown
+    assert "엄마: 우리 딸 밥은 먹었니" in shown
+    assert set(labels_in(tmp_path).values()) == {Label("family")}
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("해솔", "라온"), ("해솔", "Raon")],  # the title names 해솔
+        [("보나", "회원님"), ("보나", "라온")],
+        [("보나", "라온"), ("보나♥", "라온"), ("다온", "라온")],
+    ],
+)
+def test_one_partner_is_known_across_devices_and_small_renamings(tmp_path, pairs):
+    for number, pair in enumerate(pairs):
+        save(tmp_path / f"{number}.txt", conversation(TEXTS, pair, datetime(2020 + number, 1, 1)))
+    assert list(map(person, partners(list(read_chats(tmp_path)))))[:2] == [pairs[0][0]] * 2
+
+
+def test_the_partner_column_joins_a_renamed_contact(tmp_path):
+    for number, name in enumerate(["보나", "내사랑"]):
+        save(tmp_path / f"{number}.txt", conversation(TEXTS, [name, "나"], datetime(2020 + number, 1, 1)))
+    rows = "file,speaker,relationship,partner\n0.txt,나,친구,\n1.txt,나,연인,보나\n"
+    (tmp_path / "labels.csv").write_text(rows, "utf-8")
+    assert partners(labelled_chats(tmp_path)[0]) == ["보나", "보나"]

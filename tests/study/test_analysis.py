@@ -98,6 +98,12 @@ def test_groups_that_differ_only_in_letter_case_are_one(tmp_path, analysed):
     assert list(analysed(states=tmp_path / "states.csv")["groups"]) == ["Bot"]
 
 
+def test_the_report_opens_with_the_finding(tmp_path, analysed):
+    analysed(states=PUBLISHED, out=tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.index("Mood varies most") < page.index("differ by more than chance") < page.index("<table>")
+
+
 def test_smoothing_keeps_the_slow_movement_and_drops_the_fast():
     slow = np.sin(np.linspace(0, 2 * np.pi, 100, endpoint=False))
     assert np.abs(smoothed((slow + np.resize([1, -1], 100)).tolist()) - slow).mean() < 0.1

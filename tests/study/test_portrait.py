@@ -1,4 +1,5 @@
 import json
+import sys
 from datetime import datetime, timedelta
 
 import pytest
@@ -7,7 +8,6 @@ from maltu import MaltuError
 from maltu.cli.read import read
 from maltu.features.cues import CUES
 from maltu.people import RELATIONSHIPS
-from maltu.study.portrait import portrait
 from maltu.study.portrait.stretches import Stretch
 from maltu.study.portrait.verdict import leader, verdict
 from maltu.study.portrait.wording import Words
@@ -38,7 +38,7 @@ def portrayed(tmp_path, capsys):
 
 @pytest.mark.parametrize("most_read", [20_000, 100])
 def test_the_day_of_the_turn_is_exact_even_from_a_sample(portrayed, monkeypatch, most_read):
-    monkeypatch.setattr(portrait, "MOST_READ", most_read)
+    monkeypatch.setattr(sys.modules[read.__module__], "MOST_READ", most_read)
     chat, page = portrayed(days(120, turning))
     first, second = chat["speakers"]
     assert (first["turned_casual"], second["turned_casual"]) == ("2026-03-12", None)

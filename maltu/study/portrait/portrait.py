@@ -15,9 +15,6 @@ from maltu.study.portrait.turning import turned_casual
 from maltu.study.portrait.verdict import leader, reasons, verdict, votes
 from maltu.training.relationship.extraction import written
 
-# Past this many in a chat, the models read an even sample. Counts, hours and starts always cover every message.
-MOST_READ = 20_000
-
 Probabilities = dict[Relationship, float]
 
 
@@ -92,9 +89,12 @@ def _judged(
 
 
 def portray(
-    chat: Export, reader: StretchReader, gap: timedelta, progress: Callable[[int, int], object] = lambda *_: None
+    chat: Export, reader: StretchReader, gap: timedelta, most_read: int, progress: Callable[[int, int], object]
 ) -> Portrait:
-    """`chat` has at least one message, and `gap` of silence ends a conversation."""
+    """`chat` has at least one message, and `gap` of silence ends a conversation.
+
+    The models read an even sample of about `most_read` messages. Counts, hours and starts cover every one.
+    """
     messages = sorted(chat.messages, key=lambda message: message.time)
     by_speaker = defaultdict(list)
     for message in messages:
@@ -105,7 +105,7 @@ def portray(
 
     stretches = {name: stretches_of(written(own), gap) for name, own in by_speaker.items()}
     total = sum(len(stretch.messages) for own in stretches.values() for stretch in own) or 1
-    samples = {name: sample(own, MOST_READ / total) for name, own in stretches.items()}
+    samples = {name: sample(own, most_read / total) for name, own in stretches.items()}
     read = [stretch for own in samples.values() for stretch in own]
     reader.read(read, progress)
 

@@ -1,6 +1,7 @@
 """The work of one fold. Everything that is learned is fitted here, on the training rows alone."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,11 @@ from maltu.models.relationship.evidence import LEXICAL
 from maltu.training.evaluation.methods import METHODS
 from maltu.training.evaluation.paper import inferred_profile, predict
 from maltu.training.linear import Array
+from maltu.training.relationship import retraining
 from maltu.training.relationship.dataset import Dataset
 from maltu.training.relationship.fitting import can_fit, fit_forest, stretches_of
 from maltu.training.relationship.lexical import fit_lexical
-from maltu.training.relationship.scoring import as_served, session_guesses
+from maltu.training.relationship.scoring import LogOdds, as_served, log_odds_of, session_guesses
 
 FEATURE_GROUPS = {
     "forms of address": ADDRESS,
@@ -52,18 +54,25 @@ def paper_fold(
     return guesses
 
 
-def maltu_fold(dataset: Dataset, test: Array, seed: int, *, details: bool, gains: bool) -> MaltuFold:
+def maltu_fold(
+    dataset: Dataset, corpus: Dataset | None, test: Array, seed: int, *, details: bool, gains: bool
+) -> MaltuFold:
+    """The model that `maltu train` builds from the training rows and `corpus`."""
     train, held = dataset.only(np.flatnonzero(~test)), dataset.only(np.flatnonzero(test))
-    if not can_fit(train):
-        return MaltuFold(np.full(test.sum(), train.sessions["relationship"].mode()[0]))
-    stretches = stretches_of(train, seed)
-    lexical = fit_lexical(train, stretches)
-    model = fit_forest(train, stretches, lexical, seed)
-    fold = MaltuFold(session_guesses(model.log_odds, held))
-    if details:
-        fold.served, fold.importances = as_served(model.log_odds, held), model.forest.feature_importances_
-    if gains:
-        for name, columns in FEATURE_GROUPS.items():
-            partial = fit_forest(train, stretches, lexical, seed, hidden=set(CUES + LEXICAL) - set(columns))
-            fold.by_feature_group[name] = session_guesses(partial.log_odds, held)
+    log_odds: LogOdds | None = (
+        None if corpus is None else partial(log_odds_of, retraining.train(train, corpus, seed).bundle)
+    )
+    fold = MaltuFold(np.full(test.sum(), train.sessions["relationship"].mode()[0]))
+    if can_fit(train) and (gains or corpus is None):
+        stretches = stretches_of(train, seed)
+        lexical = fit_lexical(train, stretches)
+        if corpus is None:
+            model = fit_forest(train, stretches, lexical, seed)
+            log_odds, fold.importances = model.log_odds, model.forest.feature_importances_
+        for name, columns in FEATURE_GROUPS.items() if gains else ():
+            narrowed = fit_forest(train, stretches, lexical, seed, hidden=set(CUES + LEXICAL) - set(columns))
+            fold.by_feature_group[name] = session_guesses(narrowed.log_odds, held)
+    if log_odds:
+        fold.guesses = session_guesses(log_odds, held)
+        fold.served = as_served(log_odds, held) if details else None
     return fold

@@ -15,6 +15,9 @@ from maltu.files import data_file
 from maltu.templates import render
 
 BLUE, GREY = "#2a6fb0", "#8a8f98"
+BEST = "★"  # a table's cell that ends in it is highlighted
+
+_PLOT_INCHES = 4.2  # text stays legible when this is fitted to a phone
 
 
 @dataclass
@@ -25,8 +28,8 @@ class Section:
     plots: list[Figure] = field(default_factory=list)
 
 
-def new_plot(x_label: str, y_label: str, size: tuple[float, float] = (6.4, 3.8)) -> tuple[Figure, Axes]:
-    figure = Figure(size, layout="constrained")
+def new_plot(x_label: str, y_label: str, height: float = 3.8) -> tuple[Figure, Axes]:
+    figure = Figure((_PLOT_INCHES, height), layout="constrained")
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -40,5 +43,13 @@ def _data_url(figure: Figure) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
-def write_page(path: Path, title: str, sections: list[Section]) -> None:
-    render(data_file(__file__, "page.html"), path, title=title, sections=sections, data_url=_data_url)
+def write_page(path: Path, title: str, finding: str, sections: list[Section]) -> None:
+    render(
+        data_file(__file__, "page.html"),
+        path,
+        title=title,
+        finding=finding,
+        best=BEST,
+        sections=sections,
+        data_url=_data_url,
+    )

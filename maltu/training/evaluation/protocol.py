@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from maltu.errors import MaltuError
+from maltu.models.relationship.bundle import Bundle
 from maltu.models.relationship.evidence import COLUMNS
 from maltu.people import RELATIONSHIPS
 from maltu.training.evaluation.folding import MaltuFold, maltu_fold, paper_fold
@@ -18,7 +20,7 @@ from maltu.training.linear import Array
 from maltu.training.relationship.dataset import UNKNOWN, Dataset
 from maltu.training.relationship.fitting import can_fit
 from maltu.training.relationship.folds import grouped_folds, random_folds
-from maltu.training.relationship.scoring import score
+from maltu.training.relationship.scoring import log_odds_of, score, session_guesses
 
 FOLDS = 10
 SPLITS = {"grouped": grouped_folds, "random": random_folds}
@@ -33,6 +35,7 @@ class Evaluation:
     results: pd.DataFrame
     regressions: pd.DataFrame
     notes: list[str]
+    default: dict[str, float] | None = None  # the default model's scores, unless it was fitted on these sessions
     # Of Maltu's model on grouped folds, where it was evaluated.
     served: pd.DataFrame | None = None
     importances: dict[str, float] = field(default_factory=dict)
@@ -68,6 +71,13 @@ def _notes(sessions: pd.DataFrame) -> list[str]:
     return notes
 
 
+def _among(dataset: Dataset, test: Array) -> Array:
+    """`test` over all sessions. Those with only a gender or an age are always trained on, as by `maltu train`."""
+    rows = np.zeros(len(dataset.sessions), bool)
+    rows[dataset.sessions["relationship"] != UNKNOWN] = test
+    return rows
+
+
 def _in_order(tests: list[Array], parts: Sequence[Array]) -> Array:
     guesses = np.empty(len(tests[0]), int)
     for test, part in zip(tests, parts, strict=True):
@@ -76,8 +86,9 @@ def _in_order(tests: list[Array], parts: Sequence[Array]) -> Array:
 
 
 def _add_details(evaluation: Evaluation, tests: list[Array], folds: list[MaltuFold], seed: int) -> None:
+    if served := [fold.served for fold in folds if fold.served is not None]:
+        evaluation.served = pd.concat(served, ignore_index=True)
     if importances := [fold.importances for fold in folds if fold.importances is not None]:
-        evaluation.served = pd.concat([fold.served for fold in folds], ignore_index=True)
         evaluation.importances = dict(zip(COLUMNS, np.mean(importances, axis=0).tolist(), strict=True))
     if all(fold.by_feature_group for fold in folds):
         rows = []
@@ -92,12 +103,14 @@ def evaluate(
     methods: Sequence[str] = (*METHODS, MALTU),
     classifiers: Sequence[str] = CLASSIFIERS,
     *,
+    corpus: Dataset | None = None,
+    with_default: bool = False,
     splits: Sequence[str] = tuple(SPLITS),
     gains: bool = False,
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Evaluation:
-    dataset = dataset.with_relationship()
+    everything, dataset = dataset, dataset.with_relationship()
     sessions = dataset.sessions
     if not can_fit(dataset):
         raise MaltuError(
@@ -117,7 +130,9 @@ def evaluate(
         jobs.append(((split, "paper"), delayed(paper_fold)(sessions, features, terms, test, wanted, seed)))
         if with_maltu:
             grouped = split == "grouped"
-            job = delayed(maltu_fold)(dataset, test, seed, details=grouped, gains=gains and grouped)
+            job = delayed(maltu_fold)(
+                everything, corpus, _among(everything, test), seed, details=grouped, gains=gains and grouped
+            )
             jobs.append(((split, MALTU), job))
     outcomes: dict[tuple[str, str], list[Any]] = {}
     finished = Parallel(n_jobs=-1, return_as="generator")(job for _, job in jobs)
@@ -140,6 +155,8 @@ def evaluate(
     )
     fits = regressions(features, sessions["relationship"].to_numpy())
     evaluation = Evaluation(sessions, guesses, results, fits, _notes(sessions))
+    if with_default:
+        evaluation.default = _scored(sessions, session_guesses(partial(log_odds_of, Bundle.load()), dataset), seed)
     if ("grouped", MALTU) in outcomes:
         _add_details(evaluation, tests["grouped"], outcomes["grouped", MALTU], seed)
     return evaluation

@@ -1,6 +1,5 @@
 """Labelled chats as arrays: a row per message, and a table of sessions that points into them."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -13,6 +12,7 @@ from scipy import sparse
 
 from maltu.errors import MaltuError
 from maltu.exports.chats import Chat, Label, Message
+from maltu.exports.partners import partners, person
 from maltu.features.context import context_features
 from maltu.features.grams import BUCKETS
 from maltu.features.message import COUNTED
@@ -86,12 +86,9 @@ def cut(spans: pd.DataFrame, longest: int) -> pd.DataFrame:
 
 
 def _groups(chats: Sequence[Chat]) -> list[int]:
-    """The exporter is in most chats, so a chat's partner is whichever speaker is in fewer."""
-    speakers = [{message.sender for message in chat.messages} for chat in chats]
-    chats_of = Counter(name for names in speakers for name in names)
-    partners = [min(names, key=lambda name: (chats_of[name], name), default="") for names in speakers]
-    numbers = {partner: number for number, partner in enumerate(dict.fromkeys(partners))}
-    return [numbers[partner] for partner in partners]
+    people = list(map(person, partners(chats)))
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(people))}
+    return [numbers[name] for name in people]
 
 
 def sessions_of(messages: Sequence[Message], speaker: str, gap: timedelta) -> list[list[int]]:

@@ -17,7 +17,7 @@ from maltu.training.linear import Array, Vocabulary
 from maltu.training.relationship.calibration import fit_scales
 from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
 
-_TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
+TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
 _RIDGE_PENALTY = 2.5
 _TOLERANCE = 0.1  # a closer fit takes twice as long and scores the same
 # The cues were chosen by meaning, so they carry over to other people's chats better than n-grams do.
@@ -48,7 +48,7 @@ def span_scores(dataset: Dataset, spans: pd.DataFrame, totals: Array, bias: list
     return np.asarray(sums[:, :-1] / np.sqrt(np.where(sums[:, -1:] > 0, sums[:, -1:], 1)) + bias)
 
 
-def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool_]:
+def in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool_]:
     """A name or a number that only one chat knows must not shape the model."""
     membership = sparse.csr_array((np.ones(len(chats), np.float32), (chats, np.arange(len(chats)))))
     return np.asarray(np.bincount((membership @ counts).indices, minlength=BUCKETS) > 1)
@@ -57,7 +57,7 @@ def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool
 def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame, train: Array) -> Array:
     """Ridge regression on centred one-hot labels: unlike a classifier, it takes a missing class in its stride."""
     coefficients = np.zeros((AGE.stop, matrix.shape[1]), np.float32)
-    for name, part in _TARGETS.items():
+    for name, part in TARGETS.items():
         if (known := train & (spans[name].to_numpy() != UNKNOWN)).any():
             weights = balanced_weights(spans[known]).astype(np.float32)
             one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name][known]]
@@ -71,7 +71,7 @@ def _calibration(spans: pd.DataFrame, scores: Array) -> tuple[Array, Array]:
     """A scale and a bias per output that turn the scores into log-odds."""
     scales, bias = np.zeros(AGE.stop), np.zeros(AGE.stop)
     weights = balanced_weights(spans)
-    for name, part in _TARGETS.items():
+    for name, part in TARGETS.items():
         known = spans[name].to_numpy() != UNKNOWN
         if known.any():
             truth = spans[name].to_numpy()[known]
@@ -91,7 +91,7 @@ def fit_lexical(dataset: Dataset, stretches: pd.DataFrame) -> Lexical:
     messages = cut(stretches, 1)
     positions = messages["start"].to_numpy()
     counts = dataset.grams[positions]
-    allowed = _in_several_chats(counts, messages["chat"].to_numpy())
+    allowed = in_several_chats(counts, messages["chat"].to_numpy())
     vocabulary = Vocabulary(emphasis=_CUE_EMPHASIS).fit(counts, allowed)
     matrix = vocabulary.transform(counts)
     folds = [(messages["fold"] == fold).to_numpy() for fold in np.unique(messages["fold"])]

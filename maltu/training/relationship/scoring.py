@@ -28,8 +28,10 @@ def score(truth: Array, guesses: Array) -> Score:
     return Score(float(np.mean(truth == guesses)), float(macro_f1))
 
 
-def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame) -> Array:
-    rows = evidence(dataset, spans, message_totals(bundle.lexical, dataset.grams), bundle.lexical.bias)
+def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame, totals: Array | None = None) -> Array:
+    """`totals` stand in for those of the bundle's lexical model."""
+    totals = message_totals(bundle.lexical, dataset.grams) if totals is None else totals
+    rows = evidence(dataset, spans, totals, bundle.lexical.bias)
     first = COLUMNS.index(LEXICAL[0])
     return np.array([bundle.log_odds(row, row[first:]) for row in rows.tolist()])
 

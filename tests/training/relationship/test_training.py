@@ -10,7 +10,7 @@ import pytest
 from maltu import Engine, MaltuError
 from maltu.cli.evaluate import evaluate
 from maltu.cli.train import train
-from maltu.exports.chats import Chat, Label
+from maltu.exports.chats import Chat, Export, Label
 from maltu.features.grams import morpheme_bucket
 from maltu.language.analysis import analyse
 from maltu.models.relationship.bundle import Bundle
@@ -18,8 +18,10 @@ from maltu.people import RELATIONSHIPS
 from maltu.settings import Settings
 from maltu.training.evaluation import protocol
 from maltu.training.relationship import extraction, retraining
+from maltu.training.relationship.corpus import read_corpus
 from maltu.training.relationship.dataset import build_dataset
-from maltu.training.relationship.scoring import as_served, log_odds_of
+from maltu.training.relationship.names import name_pattern, speaker_names, without_names
+from maltu.training.relationship.scoring import as_served, log_odds_of, session_guesses
 from tests.exports.layouts import conversation, save
 
 HABITS = dict(zip(RELATIONSHIPS, ["오이", "양파", "당근", "버섯", "마늘"], strict=True))
@@ -57,6 +59,17 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="module")
+def part_of_the_corpus():
+    return dataset_of(read_corpus()[::8])
+
+
+@pytest.fixture(autouse=True)
+def corpus(part_of_the_corpus, monkeypatch):
+    monkeypatch.setattr("maltu.cli.datasets.corpus_dataset", lambda settings: part_of_the_corpus)
+    return part_of_the_corpus
+
+
 @pytest.fixture
 def exports(tmp_path):
     chats = [chat(n, name, HABITS[name]) for n, name in enumerate(RELATIONSHIPS * 3)]
@@ -70,7 +83,9 @@ def test_habits_in_ones_own_chats_win_over_the_corpus(exports, tmp_path, capsys)
     for name, habit in HABITS.items():
         readings = [engine.read(name, f"{text} {habit}") for text in ("배고프다", "어디야", "금방 갈게")]
         assert readings[-1].label == name
-    assert "default  accuracy" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "chat14.txt" in printed
+    assert "is better than the default" in printed
 
 
 def test_retraining_is_reproducible_private_and_analyses_nothing_again(exports, tmp_path, home, monkeypatch, capsys):
@@ -119,7 +134,7 @@ def test_speakers_with_only_a_gender_teach_the_profile(tmp_path):
 def test_the_comparison_after_training_is_not_fooled_by_meaningless_labels():
     labels = random.Random(1).sample(RELATIONSHIPS * 4, 20)
     dataset = dataset_of([chat(n, name, "~ " * n) for n, name in enumerate(labels)])
-    assert retraining.compare_with_default(retraining.train(dataset, None, 0), dataset).new.accuracy < 0.4
+    assert retraining.compare_with_default(retraining.train(dataset, None, 0), dataset).new < 0.4
 
 
 def test_grouped_folds_expose_what_random_folds_hide():
@@ -138,9 +153,60 @@ def test_a_few_chats_get_a_whole_report_without_names(tmp_path, capsys):
     assert any("labelled lover" in note for note in summary["notes"])
     page = (tmp_path / "report/report.html").read_text("utf-8")
     assert "Calibration" in page
+    assert page.index("for the default model") < page.index("<table>") < page.index('class="best"')
     assert "상대" not in page
 
 
 def test_one_class_alone_cannot_be_evaluated():
     with pytest.raises(MaltuError, match="two relationships"):
         protocol.evaluate(dataset_of([chat(n, "friend", "오이") for n in range(3)]))
+
+
+def test_chats_that_teach_nothing_leave_the_default_model_and_say_so(tmp_path, capsys):
+    chats = [chat(n, name, HABITS[name]) for n, name in enumerate(["friend", "work"])]
+    train(tmp_path / "my.maltu", folder_of(tmp_path / "exports", chats))
+    assert "Try it" not in (printed := capsys.readouterr().out)
+    assert "no better than the default" in printed
+    assert np.array_equal(Bundle.load(tmp_path / "my.maltu").lexical.table, Bundle.load().lexical.table)
+
+
+def test_absent_classes_are_kept_and_evaluate_scores_the_model_that_train_builds(corpus):
+    own = dataset_of([chat(n, name, HABITS[name]) for n, name in enumerate(["work", "acquaintance"] * 2)])
+    trained = retraining.train(own, corpus, 0)
+    comparison = retraining.compare_with_default(trained, own)
+    assert comparison.new > comparison.default + 0.2
+    couples = corpus.only(np.flatnonzero(corpus.sessions["relationship"] == RELATIONSHIPS.index("lover")))
+    before, after = (session_guesses(partial(log_odds_of, one), couples) for one in (Bundle.load(), trained.bundle))
+    assert np.mean(before == after) > 0.97
+
+    evaluation = protocol.evaluate(own, ["maltu"], corpus=corpus, with_default=True, splits=["grouped"])
+    held = (own.sessions["chat"] == 0).to_numpy()
+    without = retraining.train(own.only(np.flatnonzero(~held)), corpus, 0).bundle
+    expected = session_guesses(partial(log_odds_of, without), own.only(np.flatnonzero(held)))
+    assert np.array_equal(evaluation.guesses["grouped", "maltu", "forest"][held], expected)
+    assert evaluation.default["accuracy"] == pytest.approx(comparison.default)
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text", "other"),
+    [
+        ("김하늘", "하늘아 밥 먹자", "바다아 밥 먹자"),
+        ("민수오빠♥", "민수가 그랬어", "철수가 그랬어"),
+        ("나", "어제 박지훈 만났어", "어제 이서연 만났어"),
+        ("Mina Park", "hi mina, ask Tom", "hi park, ask Bob"),
+    ],
+)
+def test_names_are_left_out_before_hashing(speaker, text, other):
+    names = name_pattern(speaker_names([Export("chat", conversation(["응", "응"], [speaker, "최바다"]))]))
+    first, second = (without_names(analyse(one), names).text for one in (text, other))
+    assert first == second
+
+
+def test_a_name_in_several_chats_stays_out_of_the_model_and_a_title_stays_in(tmp_path):
+    chats = [chat(n, name, "엄마 하늘 좀 봐") for n, name in enumerate(["family", "work"] * 2)]
+    for one, name in zip(chats, ["김하늘", "엄마"], strict=False):
+        one.messages = [m._replace(sender=name) if m.sender != "나" else m for m in one.messages]
+        one.labels[name] = one.labels["나"]
+    train(tmp_path / "my.maltu", folder_of(tmp_path / "exports", chats), own_only=True)
+    buckets = Bundle.load(tmp_path / "my.maltu").lexical.buckets
+    assert [morpheme_bucket(word, "NNG") in buckets for word in ("하늘", "엄마")] == [False, True]
