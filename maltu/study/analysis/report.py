@@ -159,6 +159,7 @@ def write_report(table: pd.DataFrame, figures: dict[str, Any], folder: Path) -> 
     if "valences" in table:
         means = table.groupby("group", sort=False)
         valence = _shown(means[list(VALENCE)].mean().round(2).reset_index())
+        valence.columns = pd.Index(["group", "min", "25%", "median", "mean", "75%", "max"])
         counts = means[list(CATEGORIES)].mean().round(2)
         # Whichever way round is narrower.
         words = _shown(counts.T.reset_index(names="words") if len(counts) < len(CATEGORIES) else counts.reset_index())

@@ -100,8 +100,9 @@ def _with_interval(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _scores_section(evaluation: Evaluation, split: str) -> Section:
     rows = evaluation.results[evaluation.results["folds"] == split]
-    table = rows[["method", "classifier"]].assign(method=rows["method"].map(description)).join(_with_interval(rows))
-    table["paper's accuracy"] = ["" if pd.isna(value) else f"{value:.3f}" for value in rows["paper_accuracy"]]
+    table = _with_interval(rows)
+    table.insert(0, "method", rows["method"].map(description) + ", " + rows["classifier"])
+    table["paper"] = ["" if pd.isna(value) else f"{value:.3f}" for value in rows["paper_accuracy"]]
     best = rows.loc[rows.groupby("method")["accuracy"].idxmax()].iloc[::-1]
     figure, axes = new_plot("best accuracy, with 95% interval", "")
     errors = (best[["accuracy_low", "accuracy_high"]].sub(best["accuracy"], axis=0)).abs().to_numpy().T
@@ -110,7 +111,7 @@ def _scores_section(evaluation: Evaluation, split: str) -> Section:
     axes.axvline(evaluation.majority, color="black", linestyle=":", label="majority class")
     axes.set_xlim(0, 1)
     figure.legend(frameon=False, loc="outside upper right")
-    text = f"{_EXPLANATIONS[split]} The paper's figures are on its own private corpus, with random folds."
+    text = f"{_EXPLANATIONS[split]} The paper's accuracies are on its own private corpus, with random folds."
     return Section(f"{split.capitalize()} folds", text, [table], [figure])
 
 

@@ -210,3 +210,10 @@ def test_a_name_in_several_chats_stays_out_of_the_model_and_a_title_stays_in(tmp
     train(tmp_path / "my.maltu", folder_of(tmp_path / "exports", chats), own_only=True)
     buckets = Bundle.load(tmp_path / "my.maltu").lexical.buckets
     assert [morpheme_bucket(word, "NNG") in buckets for word in ("하늘", "엄마")] == [False, True]
+
+
+def test_with_enough_partners_the_forest_is_fitted_anew(corpus):
+    chats = [chat(n, name, "", days=2) for n, name in enumerate(RELATIONSHIPS * 5)]
+    for number, one in enumerate(chats):  # only the hour tells the classes apart, and no word can teach that
+        one.messages = [m._replace(time=m.time.replace(hour=1 + number % 5)) for m in one.messages]
+    assert retraining.train(dataset_of(chats), corpus, 0).bundle.forest != Bundle.load().forest
