@@ -17,7 +17,7 @@ _LEAST_EASE, _KEPT_TO_CASUAL, _MOST_EASE = -2, 3, 4
 # Speakers mix 합쇼체 with 해요체, so it takes a few messages to move between the two.
 _FORMALITY_STEP = {"formal": 1, "polite": -1, "casual": 0, "none": 0}
 _MOST_FORMALITY = 2
-_SURE_OF_WORK = 0.45
+_SURE_OF_WORK = 0.7
 # A curt customer writes 반말 too, and must not get it back: the bot turns casual only while `work` is this unlikely.
 _LITTLE_DOUBT = 0.13
 # For its first turns of 반말 it still goes back on this much doubt.

@@ -31,7 +31,8 @@ _NAME_TAGS = ("NNP", "SL")
 _AFTER_A_NAME = {"아": "name_plain", "야": "name_plain", "씨": "name_polite", "님": "name_polite"}
 # Korean leaves the object out, so 사랑해 and 보고 싶어 are for the listener unless something else is in sight.
 _FOR_THE_LISTENER = frozenset({"fond", "misses"})
-_SOMEONE_ELSE = frozenset({"third_person", "names_family", *(f"mentions_{kind}" for kind in KINDS)})
+_SOMEONE_ELSE = frozenset({"third_person", "names_family", *(f"mentions_{kind}" for kind in KINDS if kind != "lover")})
+_PARTNER = "your_partner"  # in 나 네 여자친구잖아, the girlfriend is no third person
 _OBJECT_TAGS = ("NNG", "NNP", "NNB", "SL")
 _SKIPPED_TAGS = ("MAG", "JKS", "JKO", "JX", "XSN")
 _NO_OBJECTS = frozenset(
@@ -59,6 +60,8 @@ def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) ->
         return cues
     hits = lexicon("cues", analysis.language).find(analysis)
     cues.update([cue for cue, start, _ in hits if cue not in _FOR_THE_LISTENER or not _has_object(analysis, start)])
+    if _PARTNER in cues:
+        cues = cues - {_PARTNER, "third_person"} | {"fond"}
     cues.update([f"{use}_{kind}" for use, kind, _ in addresses])
     if not _SOMEONE_ELSE.isdisjoint(cues):
         cues -= _FOR_THE_LISTENER

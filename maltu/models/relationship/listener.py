@@ -8,12 +8,12 @@ from maltu.people import RELATIONSHIPS, Relationship
 _AIMED_AND_OTHER: dict[Relationship, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "family": (
         ("calls_family", "calls_sibling", "you_spouse", "our_kin"),
-        ("names_family", "mentions_family", "names_sibling", "mentions_sibling", "about_bot"),
+        ("names_family", "mentions_family", "mentions_sibling", "about_bot"),
     ),
     "lover": (
         ("calls_lover", "calls_sibling", "fond", "misses", "hearts"),
         (
-            *("third_person", "mentions_lover", "names_family", "mentions_family"),
+            *("third_person", "names_family", "mentions_family"),
             *("mentions_sibling", "names_work", "mentions_work", "about_bot", "tastes"),
         ),
     ),
@@ -26,7 +26,7 @@ _NUMBERS = [RELATIONSHIPS.index(name) for name in INTIMATE]
 _BACK, _AWAY = 0.8, 0.3  # steps against the run
 _LEAST_AIM, _MOST_AIM = -2.0, 2.0
 # Mistaking someone for a lover or a relative does the most harm, so these classes start behind, in log-odds.
-_HANDICAP, _PER_AIM = 2.2, 1.5
+_HANDICAP, _PER_AIM = 1.3, 2.0
 
 
 def aims_after(aims: list[float], counts: list[float]) -> list[float]:
@@ -43,8 +43,9 @@ def aims_after(aims: list[float], counts: list[float]) -> list[float]:
 
 def handicapped(odds: list[float], aims: list[float], label: Relationship | None) -> list[float]:
     """`odds` as they count towards a change of label."""
+    if label in INTIMATE:  # 여보 may turn out to be a lover, and that correction harms nobody
+        return odds
     odds = odds.copy()
-    for name, number, aim in zip(INTIMATE, _NUMBERS, aims, strict=True):
-        if name != label:
-            odds[number] -= max(0.0, _HANDICAP - _PER_AIM * aim)
+    for number, aim in zip(_NUMBERS, aims, strict=True):
+        odds[number] -= max(0.0, _HANDICAP - _PER_AIM * aim)
     return odds

@@ -88,11 +88,14 @@ def _settle_label(state: RelationshipState, own: list[float]) -> None:
         state.trial = _TRIAL_MESSAGES
     elif state.trial:
         state.trial -= 1
-        state.challenges, needed = int(best - odds[RELATIONSHIPS.index(state.label)] >= _FIRST_LEAD), 1
+        state.challenges += best - odds[RELATIONSHIPS.index(state.label)] >= _FIRST_LEAD
+        needed = 1
     else:
         if best - odds[RELATIONSHIPS.index(state.label)] >= _CHANGE_LEAD:
             state.challenges += own[number] == max(own[RELATIONSHIP])
         needed = _CHANGE_MESSAGES
+    if state.challenger in INTIMATE and max(state.aims) <= 0:
+        needed = max(needed, _FIRST_MESSAGES)
     if state.challenges >= needed:
         state.label, state.challenges = state.challenger, 0
 

@@ -13,7 +13,7 @@ from maltu.features.cues import CUES
 from maltu.files import data_file, read_table
 from maltu.models.linear import LinearModel
 from maltu.models.relationship.bundle import MOST_PRIORS, VOTE_FLOOR, Bundle, Calibration
-from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, evidence_row, substance
+from maltu.models.relationship.evidence import COLUMNS, LEXICAL, RELATIONSHIP, STRETCH, evidence_row, substance
 from maltu.people import RELATIONSHIPS, Relationship
 from maltu.training.linear import Array
 from maltu.training.relationship.calibration import fit_scales
@@ -130,6 +130,16 @@ def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) ->
     return forest.set_params(n_jobs=1)  # threads would add the votes up in a varying order
 
 
+def _blurred(totals: Array, seed: int) -> Array:
+    """Each message's lexical totals, half of them another's, as words mislead far more in real talk than in written.
+
+    A forest that grows on these learns to weigh the speech level and the forms of address too.
+    """
+    others = totals[np.random.default_rng(seed).permutation(len(totals))]
+    scores = totals[:, :-1] + others[:, :-1] * np.sqrt(totals[:, -1:] / (others[:, -1:] + 1))
+    return np.hstack([scores / np.sqrt(2), totals[:, -1:]])
+
+
 def _lifts(rows: Array, truth: Array, weights: Array) -> dict[str, list[float]]:
     members = np.eye(len(RELATIONSHIPS))[truth].T
     inside, outside = (part * weights @ rows / (part @ weights + 1)[:, None] for part in (members, 1 - members))
@@ -155,13 +165,16 @@ def fit_forest(
     """`hidden` columns are kept from the model, to measure what they add."""
     spans = prefixes(stretches[stretches["relationship"] != UNKNOWN])
     rows = evidence(dataset, spans, lexical.held_out, lexical.model.bias)
-    rows[:, [COLUMNS.index(name) for name in hidden]] = 0
+    blurred = rows.copy()
+    blurred[:, _LEXICAL_COLUMNS] = span_scores(dataset, spans, _blurred(lexical.held_out, seed))[:, RELATIONSHIP]
+    for table in rows, blurred:
+        table[:, [COLUMNS.index(name) for name in hidden]] = 0
     truth, weights = spans["relationship"].to_numpy(), balanced_weights(spans)
 
     # Each part of the forest grows without one fold and votes on it: held-out votes to calibrate on, at no extra cost.
     folds = [(spans["fold"] == fold).to_numpy() for fold in np.unique(spans["fold"])]
     parts = [
-        _forest(rows[~held], truth[~held], weights[~held], _TREES // len(folds), seed + number)
+        _forest(blurred[~held], truth[~held], weights[~held], _TREES // len(folds), seed + number)
         for number, held in enumerate(folds)
     ]
     votes = np.zeros((len(rows), len(RELATIONSHIPS)))
