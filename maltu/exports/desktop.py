@@ -8,12 +8,12 @@ from operator import itemgetter
 
 from maltu.exports.chats import Message
 from maltu.exports.records import BARE_NOTICE, NAMED_NOTICE, messages, with_line_breaks
-from maltu.exports.stamps import CLOCK, DAY, day_of, time_of_day
+from maltu.exports.stamps import CLOCK, DAY, SPACE, day_of, time_of_day
 
-WINDOWS_DAY = rf"-{{5,40}} ?({DAY}) ?-{{5,40}}"
+WINDOWS_DAY = rf"-{{5,40}}{SPACE}?({DAY}){SPACE}?-{{5,40}}"
 MAC_HEADER = r'(?i:(?=[^\n]{0,99}\bDate\b)(?=[^\n]{0,99}\bUser\b)(?=[^\n]{0,99}\bMessage\b)[\w" ]*([,;\t]))'
 
-_WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\] \[({CLOCK})\](?: |(?=\r?\n|\Z))"
+_WINDOWS_MESSAGE = rf"\[([^\n]{{0,200}}?)\]{SPACE}\[({CLOCK})\](?:{SPACE}|(?=\r?\n|\Z))"
 _NOTICE_LINE = re.compile(rf"(?:[^\n]{{1,200}}?(?:{NAMED_NOTICE})|{BARE_NOTICE})[ \r]*(?:\n|\Z)")
 _AFTER_NAME = re.compile(rf"(?:{NAMED_NOTICE}) *(?:\n|\Z)")
 _MAC_STAMP = re.compile(rf"(\d{{4}}[-./] ?\d\d?[-./] ?\d\d?)\.?[ T]({CLOCK}(?::\d\d)?)")
@@ -52,6 +52,11 @@ def _mac_time(stamp: str) -> datetime:
         raise ValueError(f"{stamp[:30]!r} is not a date with the year first") from None
 
 
+def _is_notice(sender: str, body: str) -> bool:
+    """A name may have no-break spaces in one column and plain ones in the other."""
+    return bool(_AFTER_NAME.match(body, len(sender))) and body[: len(sender)].split() == sender.split()
+
+
 def read_mac(text: str, separator: str) -> list[Message]:
     """`text` starts at its header."""
     times, senders, bodies = [], [], []
@@ -65,7 +70,7 @@ def read_mac(text: str, separator: str) -> list[Message]:
                     raise ValueError(f"it does not have {len(header)} fields")
                 continue
             stamp, sender, body = map(str.strip, fields(row))
-            if stamp and sender and not (body.startswith(sender) and _AFTER_NAME.match(body, len(sender))):
+            if stamp and sender and not _is_notice(sender, body) and stamp.lstrip("\ufeff") != "Date":  # joined files
                 times.append(_mac_time(stamp))
                 senders.append(sender)
                 bodies.append(body.replace("\r\n", "\n"))

@@ -1,6 +1,5 @@
 """Labelled chats as arrays: a row per message, and a table of sessions that points into them."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -13,8 +12,10 @@ from scipy import sparse
 
 from maltu.errors import MaltuError
 from maltu.exports.chats import Chat, Label, Message
+from maltu.exports.partners import partners, person
 from maltu.features.context import context_features
 from maltu.features.grams import BUCKETS
+from maltu.features.message import COUNTED
 from maltu.features.session import SESSION_MINUTES
 from maltu.models.relationship.evidence import maleness
 from maltu.people import AGES, GENDERS, RELATIONSHIPS
@@ -35,7 +36,7 @@ class Dataset:
 
     Its columns: `start` and `end` among the messages; `chat`, `speaker` and `group`, where a group is all chats with
     one partner; `relationship`, `gender` and `age` as positions in their lists, or UNKNOWN; `partner_male`; `time` in
-    seconds; and the `weight` of its chat.
+    seconds; whether it is mostly `english`; and the `weight` of its chat.
     """
 
     sessions: pd.DataFrame
@@ -85,12 +86,9 @@ def cut(spans: pd.DataFrame, longest: int) -> pd.DataFrame:
 
 
 def _groups(chats: Sequence[Chat]) -> list[int]:
-    """The exporter is in most chats, so a chat's partner is whichever speaker is in fewer."""
-    speakers = [{message.sender for message in chat.messages} for chat in chats]
-    chats_of = Counter(name for names in speakers for name in names)
-    partners = [min(names, key=lambda name: (chats_of[name], name), default="") for names in speakers]
-    numbers = {partner: number for number, partner in enumerate(dict.fromkeys(partners))}
-    return [numbers[partner] for partner in partners]
+    people = list(map(person, partners(chats)))
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(people))}
+    return [numbers[name] for name in people]
 
 
 def sessions_of(messages: Sequence[Message], speaker: str, gap: timedelta) -> list[list[int]]:
@@ -185,4 +183,6 @@ def build_dataset(
         counts.append(extracted.counts[kept].astype(np.float32))
         grams.append(matrix[np.array(kept, np.int64)].astype(np.float32))
     stacked = sparse.vstack(grams, format="csr")
-    return Dataset(pd.DataFrame(rows), np.concatenate(counts), np.array(context, np.float32), stacked)
+    dataset = Dataset(pd.DataFrame(rows), np.concatenate(counts), np.array(context, np.float32), stacked)
+    dataset.sessions["english"] = dataset.means(dataset.sessions)[:, COUNTED.index("english")] > 0.5
+    return dataset

@@ -17,7 +17,7 @@ from maltu.training.linear import Array, Vocabulary
 from maltu.training.relationship.calibration import fit_scales
 from maltu.training.relationship.dataset import UNKNOWN, Dataset, cut
 
-_TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
+TARGETS = {"relationship": RELATIONSHIP, "gender": GENDER, "age": AGE}
 _RIDGE_PENALTY = 2.5
 _TOLERANCE = 0.1  # a closer fit takes twice as long and scores the same
 # The cues were chosen by meaning, so they carry over to other people's chats better than n-grams do.
@@ -30,8 +30,10 @@ class Lexical(NamedTuple):
 
 
 def balanced_weights(spans: pd.DataFrame) -> Array:
-    """Each span's weight, scaled so that every relationship has the same total and the mean is 1."""
-    weights = spans["weight"] / spans.groupby("relationship")["weight"].transform("sum")
+    """Each span's weight, scaled so that within a language every relationship has the same total; the mean is 1."""
+    language = spans.groupby("english")
+    fair_share = language["weight"].transform("sum") / language["relationship"].transform("nunique")
+    weights = spans["weight"] * fair_share / spans.groupby(["english", "relationship"])["weight"].transform("sum")
     return np.asarray(weights / weights.mean())
 
 
@@ -46,7 +48,7 @@ def span_scores(dataset: Dataset, spans: pd.DataFrame, totals: Array, bias: list
     return np.asarray(sums[:, :-1] / np.sqrt(np.where(sums[:, -1:] > 0, sums[:, -1:], 1)) + bias)
 
 
-def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool_]:
+def in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool_]:
     """A name or a number that only one chat knows must not shape the model."""
     membership = sparse.csr_array((np.ones(len(chats), np.float32), (chats, np.arange(len(chats)))))
     return np.asarray(np.bincount((membership @ counts).indices, minlength=BUCKETS) > 1)
@@ -55,7 +57,7 @@ def _in_several_chats(counts: sparse.csr_array, chats: Array) -> NDArray[np.bool
 def _coefficients(matrix: sparse.csr_array, spans: pd.DataFrame, train: Array) -> Array:
     """Ridge regression on centred one-hot labels: unlike a classifier, it takes a missing class in its stride."""
     coefficients = np.zeros((AGE.stop, matrix.shape[1]), np.float32)
-    for name, part in _TARGETS.items():
+    for name, part in TARGETS.items():
         if (known := train & (spans[name].to_numpy() != UNKNOWN)).any():
             weights = balanced_weights(spans[known]).astype(np.float32)
             one_hot = np.eye(part.stop - part.start, dtype=np.float32)[spans[name][known]]
@@ -69,7 +71,7 @@ def _calibration(spans: pd.DataFrame, scores: Array) -> tuple[Array, Array]:
     """A scale and a bias per output that turn the scores into log-odds."""
     scales, bias = np.zeros(AGE.stop), np.zeros(AGE.stop)
     weights = balanced_weights(spans)
-    for name, part in _TARGETS.items():
+    for name, part in TARGETS.items():
         known = spans[name].to_numpy() != UNKNOWN
         if known.any():
             truth = spans[name].to_numpy()[known]
@@ -89,7 +91,7 @@ def fit_lexical(dataset: Dataset, stretches: pd.DataFrame) -> Lexical:
     messages = cut(stretches, 1)
     positions = messages["start"].to_numpy()
     counts = dataset.grams[positions]
-    allowed = _in_several_chats(counts, messages["chat"].to_numpy())
+    allowed = in_several_chats(counts, messages["chat"].to_numpy())
     vocabulary = Vocabulary(emphasis=_CUE_EMPHASIS).fit(counts, allowed)
     matrix = vocabulary.transform(counts)
     folds = [(messages["fold"] == fold).to_numpy() for fold in np.unique(messages["fold"])]

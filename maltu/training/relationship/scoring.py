@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 from sklearn.metrics import f1_score
 
 from maltu.models.relationship.bundle import Bundle
-from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds
+from maltu.models.relationship.evidence import COLUMNS, LEXICAL, STRETCH, carried_odds, stated
 from maltu.people import RELATIONSHIPS
 from maltu.training.linear import Array
 from maltu.training.relationship.dataset import Dataset, cut
@@ -29,8 +28,10 @@ def score(truth: Array, guesses: Array) -> Score:
     return Score(float(np.mean(truth == guesses)), float(macro_f1))
 
 
-def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame) -> Array:
-    rows = evidence(dataset, spans, message_totals(bundle.lexical, dataset.grams), bundle.lexical.bias)
+def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame, totals: Array | None = None) -> Array:
+    """`totals` stand in for those of the bundle's lexical model."""
+    totals = message_totals(bundle.lexical, dataset.grams) if totals is None else totals
+    rows = evidence(dataset, spans, totals, bundle.lexical.bias)
     first = COLUMNS.index(LEXICAL[0])
     return np.array([bundle.log_odds(row, row[first:]) for row in rows.tolist()])
 
@@ -60,7 +61,7 @@ def as_served(log_odds: LogOdds, dataset: Dataset) -> pd.DataFrame:
     spans = prefixes(stretches)
     odds = log_odds(dataset, spans)
     carried = _carried(stretches, odds[~spans["whole"].duplicated(keep="last")], "speaker")
-    table = pd.DataFrame(softmax(odds + carried[spans["whole"]], axis=1), columns=RELATIONSHIPS)
+    table = pd.DataFrame(map(stated, (odds + carried[spans["whole"]]).tolist()), columns=RELATIONSHIPS)
     return table.assign(
         relationship=spans["relationship"], speaker=spans["speaker"], seen=spans.groupby("speaker").cumcount() + 1
     )
