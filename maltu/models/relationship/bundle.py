@@ -12,7 +12,7 @@ import onnxruntime
 from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
 from maltu.models.linear import LinearModel
-from maltu.models.relationship.evidence import AGE, COLUMNS, substance
+from maltu.models.relationship.evidence import COLUMNS, substance
 from maltu.models.relationship.vetting import flaw_of
 from maltu.people import RELATIONSHIPS, Relationship
 

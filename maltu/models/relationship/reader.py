@@ -156,7 +156,7 @@ class RelationshipReader:
 
         genders = softmax(list(map(add, state.odds[GENDER], prior[GENDER])))
         ages = softmax(list(map(add, state.odds[AGE], prior[AGE])))
-        if message.ages and not set(state.ages) & set(message.ages) or len(message.ages) == 1:
+        if (message.ages and not set(state.ages) & set(message.ages)) or len(message.ages) == 1:
             state.ages = message.ages
         age = _as_stated(state.ages) if state.ages else _if_sure(AGES, ages, _SURE_OF_AGE)
         values = [*state.session.means(), *context, *profile_features(genders, ages, partner_male)]
