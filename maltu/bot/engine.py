@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
+from maltu.bot.borrowed import borrowed_spans
 from maltu.bot.commands import Commands, words_in
 from maltu.bot.conversation import Conversation
-from maltu.bot.hosting import register_for
+from maltu.bot.hosting import Policy
 from maltu.bot.keeping import InMemory, Keeper, Place
 from maltu.bot.messages import Incoming, Observation, Reply, Turn
 from maltu.bot.pipeline import Pipeline
@@ -20,7 +21,7 @@ from maltu.bot.safety import URGENT
 from maltu.bot.visitors import Visitors, child_record
 from maltu.errors import MaltuError
 from maltu.language.analysis import MAX_CHARACTERS
-from maltu.language.restyling import restyle
+from maltu.language.restyling import restyle_with_edits
 from maltu.models.concern import Finding
 from maltu.models.reading import Reading
 from maltu.models.relationship.bundle import Bundle
@@ -101,8 +102,8 @@ class Engine:
     def restyle(self, chat: Chat, text: str) -> str:
         """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
         with self._holding(chat) as place:
-            register = register_for(self.find(place), text)
-        return restyle(text, register) if register else text
+            register = Policy().register_for(self.find(place), text)
+        return restyle_with_edits(text, register, protected=borrowed_spans(text)).text if register else text
 
     def forget(self, chat: Chat, *, leaving: Conversation | None = None) -> None:
         """Erase all that is kept about a chat."""

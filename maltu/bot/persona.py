@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from maltu.errors import MaltuError
 from maltu.files import data_file, read_toml
-from maltu.language.types import REGISTERS, Language, Register
+from maltu.language.types import REGISTERS, Language, Register, nearest_register
 
 FORMAT = 1
 GENDERS = ("female", "male", "none")
@@ -42,7 +42,7 @@ class Persona:
 
     def nearest_register(self, register: Register) -> Register:
         """The allowed register closest to this one; of two, the more respectful."""
-        return min(self.registers, key=lambda allowed: abs(REGISTERS.index(allowed) - REGISTERS.index(register)))
+        return nearest_register(register, self.registers)
 
 
 def _text(key: str, value: Any) -> str:

@@ -35,3 +35,8 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+def nearest_register(register: Register, allowed: tuple[Register, ...]) -> Register:
+    """The allowed register closest to this one; of two, the one listed first."""
+    return min(allowed, key=lambda each: abs(REGISTERS.index(each) - REGISTERS.index(register)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from maltu.language.korean import honour, moods, tables
 from maltu.language.korean.clauses import is_verb
-from maltu.language.korean.sentences import Predicate, Sentence, read_predicate
+from maltu.language.korean.sentences import STOP, Predicate, Sentence, read_predicate
 from maltu.language.korean.spelling import conjugated
 from maltu.language.types import Edit, Register
 
@@ -46,6 +46,8 @@ def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str
         return "네요"  # 후회하겠네요 guesses, and 후회하겠습니다 would promise
     if level == "casual" and moods.is_favour(sentence, predicate):
         return "promise"  # 알려 드립니다 as 알려 줘 would ask for it
+    if level == "casual" and moods.is_announcement(sentence, predicate):
+        return "promise"  # and 삭제합니다 as 삭제해 would order it
     if predicate.tense != ("겠",) or sentence.level != "formal" or predicate.is_honorific:
         return "statement"
     if moods.is_intended(sentence, predicate):
@@ -74,6 +76,8 @@ def _rule(sentence: Sentence, predicate: Predicate, level: Register) -> str:
         return _statement(sentence, predicate, level)
     if rule == "question":
         return _question(sentence, predicate, level)
+    if rule == "지만요" and not STOP.match(sentence.text, predicate.end):
+        return "지만"
     if rule in ("promise", "offer") and not predicate.stem:
         return "="
     if rule == "promise" and level == "formal" and predicate.stem == "바라":

@@ -1,6 +1,7 @@
 """Who a sentence honours. 반말 drops the honour paid to the listener and keeps the honour paid to others."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from maltu.language.korean import tables
 from maltu.language.korean.sentences import Predicate, Sentence
@@ -73,6 +74,8 @@ def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
         return True
     if predicate.ending in ("대요", "ㄴ대요", "래요"):  # hearsay is about someone else
         return True
+    if _advises(sentence, predicate):
+        return False
     subject = elder_is_subject(morphemes, predicate.first)
     if subject and predicate.stem in ("있", "없") and _is_elder(morphemes, max(0, predicate.first - 2)):
         return False  # in 좋아하는 선생님이 있으세요? the listener has one; the teacher would be 계시다
@@ -82,6 +85,15 @@ def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
     if not tables.word_classes()["feelings"].isdisjoint((predicate.stem, before)) and "겠" in predicate.tense:
         return False
     return subject and not _subject_has_changed(sentence, predicate)
+
+
+def _advises(sentence: Sentence, predicate: Predicate) -> bool:
+    """Advice goes to the listener, even where it is meant for elders: 어르신은 외출을 피하세요."""
+    if sentence.asks or predicate.tense or predicate.ending != "어요":
+        return False
+    clause = takewhile(lambda each: each.tag not in ("EC", "ETM"), reversed(sentence.morphemes[: predicate.first]))
+    has_subject = any(each.tag == "JKS" for each in clause) or any(each.form == "께서" for each in sentence.morphemes)
+    return predicate.stem in tables.word_classes()["advice"] and not has_subject
 
 
 def _describes(predicate: Predicate) -> bool:

@@ -72,7 +72,7 @@ def _construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
     """The mood that the words just before a verb settle: 하지 마, 해야 해, 가나 봐."""
     stem, morphemes, first = predicate.stem, sentence.morphemes, predicate.first
     before = morphemes[first - 1].form if first else ""
-    if stem == "말" and before != "고":
+    if (stem == "말" and before != "고") or (stem == "주" and first > 1 and morphemes[first - 2][:2] == ("말", "VX")):
         return "command"
     if stem in ("보", "하") and before in ("ᆯ까", "을까"):
         return "unsure" if stem == "보" else "statement"
@@ -243,4 +243,28 @@ def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
     felt = sentence.morphemes[predicate.first - 1].form + "하" in tables.word_classes()["states"]  # 축하드립니다
     clause = main_clause(sentence, predicate)
     habitual = any(form in tables.word_classes()["habits"] for form, *_ in clause)
-    return not (felt or habitual or subject_of(clause) == "other" or serves_other(sentence, predicate))
+    others = subject_of(_after_reason(clause)) == "other"
+    return not (felt or habitual or others or serves_other(sentence, predicate))
+
+
+def _after_reason(clause: list[Morpheme]) -> list[Morpheme]:
+    """Without a reason in -어, which has a subject of its own: 배송이 늦어져 문자 드립니다."""
+    ends = (at for at, (link, word) in enumerate(pairwise(clause), 1) if link.tag == "EC" and word.tag[0] in "NMS")
+    return clause[max(ends, default=0) :]
+
+
+def is_announcement(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether -ㅂ니다 with no subject says what the speaker is about to do: 상담을 종료합니다."""
+    if sentence.level != "formal" or predicate.tense or predicate.is_honorific or not predicate.ending.endswith("니다"):
+        return False
+    classes, lemma = tables.word_classes(), lemma_of(sentence, predicate)
+    if not (predicate.tag == "XSV" and predicate.stem == "하") and lemma not in classes["announced"]:
+        return False
+    if lemma in classes["states"] or lemma in classes["pursuits"] or _construction_mood(sentence, predicate):
+        return False
+    before, clause = sentence.morphemes[: predicate.first], _after_reason(main_clause(sentence, predicate))
+    if subject_of(clause) or any(each.form in ("은", "는") and each.tag == "JX" for each in before):
+        return False
+    follows = any(each.tag == "EC" and each.form.endswith("면") for each in before)  # 누르면 홈으로 이동합니다
+    has_object = any(each.tag == "JKO" for each in clause)
+    return classes["habits"].isdisjoint(each.form for each in before) and (has_object or not follows)

@@ -1,10 +1,12 @@
 """Pronouns and honorific nouns, with the particles after them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from maltu.language.korean import honour, moods, tables
 from maltu.language.korean.hangul import is_syllable, with_particle
+from maltu.language.korean.readings import START
 from maltu.language.korean.sentences import Sentence
 from maltu.language.types import Edit, Morpheme
 
@@ -16,8 +18,10 @@ _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
 _ITS_OWN = re.compile("제(?:멋|맛|자리|값|때|구실|시간| 몫을 [하해했톡])")  # not "my"
 _OWNED = re.compile("(?: [가-힣]{1,8}){1,2}[이가은는을를에] ")
 _OPENING_YOU = re.compile(
-    "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)"
+    "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)|너도 (?=같이|함께)"
 )
+_CALL = re.compile(r"(?:\A|(?<=\n)|(?<=[.!?,] ))(?P<name>[가-힣]{2,3})[아야](?=[,.!?~]|\Z| )")
+_THEN_ASKS = re.compile(r", (?![^.!?\n]{0,60}야\?)[^.!?\n]{1,60}\?")
 
 
 def _with_next_particle(sentence: Sentence, position: int, word: str) -> Edit:
@@ -29,6 +33,18 @@ def _with_next_particle(sentence: Sentence, position: int, word: str) -> Edit:
     return Edit(start, end, word)
 
 
+def _follows_a_name(sentence: Sentence, position: int) -> bool:
+    """A nickname can look like anything, or be hidden in a link, so 님 is "you" only in plain chat: 님은 어때요?"""
+    before = sentence.morphemes[position - 1].tag if position else ""
+    if before.startswith(("N", "W", "X", "SL", "SN", "SSC")) or sentence.level == "formal":
+        return True
+    start = sentence.morphemes[position].start
+    reports = bool(sentence.predicate and sentence.predicate.tense) and not sentence.asks  # 님이 들어왔어요
+    return sentence.text.startswith(("님께", "님의 차례", "님 차례"), start) or (
+        reports and sentence.text.startswith(("님이 ", "님을 ", "님의 ", "님에게"), start)
+    )
+
+
 def _is_pronoun(sentence: Sentence, position: int) -> bool:
     text, morphemes, classes = sentence.text, sentence.morphemes, tables.word_classes()
     form, tag, start, end = morphemes[position]
@@ -36,7 +52,7 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
     if is_syllable(text[start - 1 : start]):
         return False
     if form == "님":  # after a name it is a title
-        return tag[0] == "N" and not (before and before.tag.startswith(("N", "W", "X", "SL", "SN", "SSC")))
+        return tag[0] == "N" and not _follows_a_name(sentence, position)
     if _ITS_OWN.match(text, start):
         return False
     if tag == "NP":
@@ -84,8 +100,12 @@ def pronoun_edits(sentence: Sentence, *, lowering: bool) -> Iterator[Edit]:
         following = morphemes[position + 1] if position + 1 < len(morphemes) else None
         if not lowering and (omitted := _omitted_you(sentence, position)):
             yield omitted
-        elif following and following.tag[0] == "J" and following.start <= end and text[start : following.end] in table:
-            yield Edit(start, following.end, table[text[start : following.end]])
+        elif stops := [
+            each.end
+            for each in morphemes[position + 1 : position + 3]
+            if each.tag[0] == "J" and text[start : each.end] in table
+        ]:
+            yield Edit(start, stops[-1], table[text[start : stops[-1]]])
         elif word := table.get(text[start:end]):
             if word == "너" and following and following.start > end and _is_owned(following):
                 word = "네"
@@ -125,5 +145,24 @@ def noun_edits(sentence: Sentence) -> Iterator[Edit]:
                 each.tag[:2] == "XS" or each.form in ("드리", "하")
                 for each in sentence.morphemes[position + 1 : position + 2]
             )
-            if not suffixed and not honour.owner_is_other(sentence, position):
+            if form == "말씀" and sentence.text.startswith((" 주", "주"), start + len(form)):
+                yield Edit(start, start + len(form), "말해")
+            elif not suffixed and not honour.owner_is_other(sentence, position):
                 yield _with_next_particle(sentence, position, nouns[form][0].form)
+
+
+def call_edits(text: str, morphemes: list[Morpheme]) -> Iterator[Edit]:
+    """존댓말 calls nobody with 야 or 아: 민수야 is 민수 님."""
+    for call in _CALL.finditer(text):
+        start, end = call.span()
+        *name, mark = morphemes[bisect_left(morphemes, start, key=START) : bisect_left(morphemes, end, key=START)] or [
+            None
+        ]
+        tags = {each.tag for each in name} - {"VCP"}
+        if not mark or call["name"] in tables.word_classes()["not_names"] or not tags <= {"NNG", "NNP"}:
+            continue
+        # The analyser takes the 야 after a name that is also a noun for the copula, so a question must follow.
+        asks = text[end - 1] == "야" and not call["name"].endswith("이") and _THEN_ASKS.match(text, end)
+        named = tags == {"NNP"} and text.startswith(",", end) and not call["name"].endswith("이")
+        if tags and (mark.tag == "JKV" or asks or named):
+            yield Edit(start, end, f"{call['name']} 님")

@@ -6,10 +6,12 @@ from functools import cache
 from operator import attrgetter
 
 from maltu.language.korean import tables
+from maltu.language.korean.hangul import coda
 from maltu.language.korean.morphemes import split
 from maltu.language.types import Morpheme
 
 _LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
+_CUT_WRONGLY = re.compile("니다만|오[니나며]|단다|세요")
 START = attrgetter("start")  # to bisect morphemes by
 
 
@@ -19,7 +21,30 @@ def _misread_words() -> re.Pattern[str]:
 
 
 def read_morphemes(text: str) -> list[Morpheme]:
-    return corrected(text, split(text.replace("겡", "게")))
+    found = corrected(text, split(text.replace("겡", "게")))
+    return _rejoined(text, found) if _CUT_WRONGLY.search(text) else found
+
+
+def _rejoined(text: str, morphemes: list[Morpheme]) -> list[Morpheme]:
+    """Endings that the analyser takes apart, and the copula that it misses before 세요."""
+    found: list[Morpheme] = []
+    for morpheme in morphemes:
+        found.append(morpheme)
+        if len(found) < 2 or found[-2].end < morpheme.start:
+            continue
+        (form, tag, start, _), (last, last_tag, _, end) = found[-2:]
+        noun = found[-3] if len(found) > 2 and found[-3].end >= start else None
+        if (last == "만" and form.endswith("니다")) or (
+            tag == "EP" and form.endswith(("오", "옵")) and last_tag == "EC"
+        ):
+            found[-2:] = [Morpheme(form.replace("옵", "오") + last.removeprefix("으"), "EC", start, end)]
+        elif form == "하" and noun and noun.form.endswith("다고") and text.endswith("단다", 0, end):
+            found[-3:] = [Morpheme(noun.form[:-2] + "단다", "EF", noun.start, end)]
+        elif (form, tag, last) == ("이", "JKS", "세요"):
+            found[-2] = found[-2]._replace(tag="VCP")
+        elif (form, last) == ("세", "어요") and noun and noun.tag[0] == "N" and not coda(noun.form[-1]):
+            found[-2:] = [Morpheme("이", "VCP", start, start), Morpheme("세요", "EF", start, end)]
+    return found
 
 
 def corrected(text: str, morphemes: list[Morpheme]) -> list[Morpheme]:

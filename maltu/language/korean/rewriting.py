@@ -10,15 +10,19 @@ from maltu.language.korean.clauses import speaker_is_topic
 from maltu.language.korean.hangul import is_syllable, particle_after
 from maltu.language.korean.phrases import phrase_edits
 from maltu.language.korean.readings import read_morphemes
-from maltu.language.korean.sentences import STOP, Sentence, last_word, read_predicate, sentences
+from maltu.language.korean.sentences import STEM_TAGS, STOP, Sentence, last_word, read_predicate, sentences
 from maltu.language.types import Edit, Register
 
 _FORM = itemgetter(0)
 _WORD = re.compile("[가-힣]{1,12}")
+_RUNS_ON = re.compile(r"[^\w.!?。~^]{1,20}[^\Wㄱ-ㅣ]")
+_UNCONTRACTED = {"하여": "해", "하였": "했"}
 # Prose without these cannot be out of the register, which saves running the analyser.
 _MAY_CHANGE: dict[Register, re.Pattern[str]] = {
-    "casual": re.compile(r"[요용욤욥욧여염유죠죵쥬져쵸뇨네넵넹넴예옙]|니[다당닷까오]|시[다오]|쇼|[슴함임삼][다까]"),
-    "polite": re.compile(r"[가-힣ㅇㄴ](?<![요죠])(?! *[가-힣])|니[다까]|(?<![가-힣])[응웅] |[았었했겠]어 "),
+    "casual": re.compile(
+        r"[요용욤욥욧여염유죠죵쥬져쵸뇨네넵넹넴예옙]|니[다당닷까오]|시[다오]|쇼|[슴함임삼][다까]|오[니나며]"
+    ),
+    "polite": re.compile(r"[가-힣ㅇㄴ](?<![요죠])(?! *[가-힣])|니[다까]|오[니나며]|(?<![가-힣])[응웅] |[았었했겠]어 "),
     "formal": re.compile(
         r"[가-힣ㅇㄴ](?<!니다)(?<!십시오)(?! *[가-힣])|[아다지머언]니다|[요죠] |(?<![가-힣])[응웅] |[았었했겠]어 "
     ),
@@ -85,6 +89,22 @@ def _ending_edit(sentence: Sentence, level: Register) -> Edit | None:
     return spelling.spell(sentence, old, new) if new != old else None
 
 
+def _leads_on(sentence: Sentence) -> bool:
+    """Whether it is only a clause, which goes on after a line break or a symbol: 결제가 끝나면 👉 /help."""
+    predicate = sentence.predicate
+    joins = predicate and predicate.ending in tables.word_classes()["joining"]
+    return bool(predicate and joins and _RUNS_ON.match(sentence.text, predicate.end))
+
+
+def _contractions(sentence: Sentence) -> Iterator[Edit]:
+    """하여 and 하였 belong to 합쇼체."""
+    for form, tag, start, _ in sentence.morphemes:
+        if form.endswith("하") and tag.startswith(STEM_TAGS):
+            at = start + len(form) - 1
+            if short := _UNCONTRACTED.get(sentence.text[at : at + 2]):
+                yield Edit(at, at + 2, short)
+
+
 def _is_heading(sentence: Sentence) -> bool:
     last = last_word(sentence.morphemes)
     return last is None or (last.tag[0] in "NXS" and not sentence.asks and "\n" in sentence.text)
@@ -125,12 +145,17 @@ def edits(text: str, level: Register, *, statements: bool) -> list[Edit]:
     """In order and not overlapping. An edit may repeat some of the text that it replaces."""
     if not _MAY_CHANGE[level].search(text):
         return []
-    found, lowering = sentences(text, read_morphemes(text)), level == "casual"
+    morphemes = read_morphemes(text)
+    found, lowering = sentences(text, morphemes), level == "casual"
+    for sentence in filter(_leads_on, found):
+        sentence.predicate, sentence.level = None, "none"
     phrases = list(phrase_edits(text, found, level))
     # Pronouns and honour follow the ending across the line between 반말 and 존댓말, and otherwise stay.
     crossing = {"polite", "formal"} if lowering else {"casual"}
     text_crosses = not crossing.isdisjoint([each.level for each in found] + [own for _, own in phrases])
     ranked = [(edit.start, 0, edit) for edit, _ in phrases]
+    if text_crosses and not lowering:
+        ranked += [(edit.start, 0, edit) for edit in nouns.call_edits(text, morphemes)]
     previous = None
     for sentence in found:
         if previous and previous.predicate and sentence.predicate:
@@ -144,6 +169,8 @@ def edits(text: str, level: Register, *, statements: bool) -> list[Edit]:
         if sentence.level in crossing or (levelless and (ending or (text_crosses and not _is_heading(sentence)))):
             inner = _word_edits(sentence, ending, lowering=lowering)
             ranked += [(edit.start, 2, edit) for edit in inner]
+        if sentence.level == "formal" != level or (lowering and sentence.level == "polite"):
+            ranked += [(edit.start, 3, edit) for edit in _contractions(sentence)]
         previous = sentence
     chosen: list[Edit] = []  # where two overlap, a phrase goes before an ending and an ending before a word
     for _, _, edit in sorted(ranked):

@@ -58,7 +58,7 @@ def spell(sentence: Sentence, old: Predicate, new: Predicate) -> Edit:
     """The edit from one predicate to the other. What need not change keeps the writer's spelling: 되었, 두어."""
     text = sentence.text
     if (old.stem, old.honoured, old.tense) == (new.stem, new.honoured, new.tense):
-        written = text[old.start : old.end]
+        written = text[old.start : old.end].replace("하였", "했")
         if coda(written[-1:]) and not coda(old.ending[-1]) and is_syllable(old.ending[-1]):  # 좋아용, 알았엉
             written = with_coda(written, "")
         # 요 does not simply come and go in 하셔/하세요, 마/말아요, 돼/되요 and 이야/이에요.
@@ -74,7 +74,7 @@ def spell(sentence: Sentence, old: Predicate, new: Predicate) -> Edit:
         if (old.ending[-1], new.ending[-1]) in (("죠", "지"), ("지", "죠")) and written[-1] == old.ending[-1]:
             return Edit(old.end - 1, old.end, new.ending[-1])
         if old.tense and (not old.stem or coda(text[old.tense_end - 1]) in ("ㅆ", "ㅅ")):
-            head = text[old.start : old.tense_end]
+            head = text[old.start : old.tense_end].replace("하였", "했")
             return Edit(old.start, old.end, head + conjugate("었", "EP", new.ending)[1:])
     if new.tag == "VCP":
         return _spell_copula(sentence, old, new)

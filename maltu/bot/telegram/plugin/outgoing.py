@@ -11,7 +11,7 @@ from telegram.error import BadRequest
 from telegram.ext import BaseRateLimiter
 
 from maltu.bot.conversation import Conversation
-from maltu.bot.hosting import register_for
+from maltu.bot.hosting import Policy
 from maltu.bot.telegram.calls import LONGEST_CAPTION, LONGEST_TEXT, utf16_length
 from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup
@@ -29,7 +29,11 @@ _LONGEST_SOURCE = 8 * LONGEST_TEXT  # markup included
 def _restyled(data: Data, field: str, conversation: Conversation) -> Data:
     """The fields that change."""
     text = data.get(field)
-    if not isinstance(text, str) or len(text) > _LONGEST_SOURCE or not (register := register_for(conversation, text)):
+    if (
+        not isinstance(text, str)
+        or len(text) > _LONGEST_SOURCE
+        or not (register := Policy().register_for(conversation, text))
+    ):
         return {}
     entities_field, longest = ("entities", LONGEST_TEXT) if field == "text" else ("caption_entities", LONGEST_CAPTION)
     changes: Data = {}
