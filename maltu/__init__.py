@@ -7,6 +7,7 @@ from maltu.errors import MaltuError
 
 if TYPE_CHECKING:
     from maltu.bot.engine import Engine
+    from maltu.bot.llm.prompt import prompt_line
     from maltu.bot.messages import Referral, Reply, Turn
     from maltu.bot.telegram.plugin import Maltu
     from maltu.language.restyling import restyle, restyle_with_edits
@@ -22,6 +23,7 @@ __all__ = [
     "Reply",
     "Settings",
     "Turn",
+    "prompt_line",
     "restyle",
     "restyle_with_edits",
 ]
@@ -35,6 +37,7 @@ _MODULES = {
     "Reply": "maltu.bot.messages",
     "Settings": "maltu.settings",
     "Turn": "maltu.bot.messages",
+    "prompt_line": "maltu.bot.llm.prompt",
     "restyle": "maltu.language.restyling",
     "restyle_with_edits": "maltu.language.restyling",
 }

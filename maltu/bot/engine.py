@@ -66,9 +66,11 @@ class Engine:
         persistent: bool = False,
         name: str = "engine",
         presume_consent: bool = True,
+        policy: Policy | None = None,
     ) -> None:
         self.settings = settings or Settings()
-        self.pipeline = Pipeline(self.settings)
+        self.pipeline = Pipeline(self.settings, policy)
+        self.policy = replace(policy or Policy(), registers=self.pipeline.persona.registers)
         self._commands = Commands(self.pipeline)
         self._visitors = Visitors(self.pipeline, self._commands)
         self._name, self._presume_consent = name, presume_consent
@@ -102,7 +104,7 @@ class Engine:
     def restyle(self, chat: Chat, text: str) -> str:
         """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
         with self._holding(chat) as place:
-            register = Policy().register_for(self.find(place), text)
+            register = self.policy.register_for(self.find(place), text)
         return restyle_with_edits(text, register, protected=borrowed_spans(text)).text if register else text
 
     def forget(self, chat: Chat, *, leaving: Conversation | None = None) -> None:

@@ -22,6 +22,7 @@ def _is_plainly_friendly(conversation: Conversation) -> bool:
 class Policy:
     registers: tuple[Register, ...] = REGISTERS
     casual_on_request: bool = False
+    profile: bool = True  # whether gender and age are guessed
 
     def register_of(self, conversation: Conversation) -> Register:
         """The register that the host should speak to this user in."""

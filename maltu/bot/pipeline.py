@@ -1,10 +1,12 @@
 """The models, and reading messages into a conversation with them. It keeps nothing about any user."""
 
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from maltu.bot.bursts import merged
 from maltu.bot.conversation import Conversation
+from maltu.bot.hosting import Policy
 from maltu.bot.messages import Incoming, Observation
 from maltu.bot.persona import load_persona
 from maltu.bot.register import decide_register
@@ -15,13 +17,14 @@ from maltu.features.grams import hashed_grams
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
-from maltu.language.types import Analysis, Language, Register
+from maltu.language.types import REGISTERS, Analysis, Language, Register
 from maltu.models.affect import AffectReader
 from maltu.models.intent.reader import IntentReader
 from maltu.models.reading import Concern, Emotions, Intent, Profile, Reading
 from maltu.models.relationship import RelationshipReader
 from maltu.models.relationship.bundle import Bundle
 from maltu.models.relationship.evidence import maleness
+from maltu.models.relationship.unprofiled import without_profile
 from maltu.people import RELATIONSHIPS
 from maltu.settings import Settings
 
@@ -51,9 +54,11 @@ def _neutral_reading(register: Register, concern: Concern | None) -> Reading:
 
 
 class Pipeline:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, policy: Policy | None = None) -> None:
+        self.settings, self._policy = settings, policy or Policy()
         self.persona = load_persona(settings.persona)
+        if self._policy.registers != REGISTERS:
+            self.persona = replace(self.persona, registers=self._policy.registers)
         self.relationship = RelationshipReader(Bundle.load(settings.model), settings.session_minutes)
         self.affect = AffectReader(settings.mood_method)
         self.intent = IntentReader(settings.intent_limits)
@@ -107,6 +112,8 @@ class Pipeline:
         inference = self.relationship.read(
             conversation.relationship, message, seconds, context_features(time), maleness(self.persona.gender)
         )
+        if not self._policy.profile:
+            inference = without_profile(conversation.relationship, inference)
         label = conversation.label
         belief = inference.probabilities
         if conversation.corrected_label:

@@ -6,7 +6,10 @@ from typing import Any
 from maltu.bot.conversation import Conversation
 from maltu.bot.messages import Observation
 from maltu.bot.persona import Persona
+from maltu.errors import MaltuError
 from maltu.files import data_file, read_toml
+from maltu.language.types import Language
+from maltu.models.reading import Reading
 
 LONGEST_MESSAGE = 1500  # characters; with the recent turns, this suits a small context
 
@@ -14,6 +17,21 @@ LONGEST_MESSAGE = 1500  # characters; with the recent turns, this suits a small 
 @cache
 def _texts() -> dict[str, Any]:
     return read_toml(data_file(__file__, "prompt.toml"))
+
+
+def prompt_line(reading: Reading | None, language: Language = "ko") -> str:
+    """How to speak to this user, for a host's own system message. Without a reading it asks for polite speech."""
+    texts = _texts()
+    if language not in texts["speech"]:
+        raise MaltuError(f"There is no prompt line for the language {language!r}; use ko or en.")
+    if reading is None:
+        return str(texts["speech"][language]["polite"])
+    parts = [texts["relationship"][reading.label], texts["speech"][language][reading.register]]
+    if reading.mood != "neutral":
+        parts.append(texts["line"]["mood"].format(mood=reading.mood))
+    if reading.concern:
+        parts[0] = texts["line"]["concern"].format(concern=reading.concern.replace("_", "-"))
+    return " ".join(parts)
 
 
 def prompt(

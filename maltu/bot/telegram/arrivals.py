@@ -30,6 +30,11 @@ _MEDIA: dict[str, Medium] = {
 }
 
 
+def chat_key(chat: int, business: str | None) -> str | int:
+    """A business account's chat has the id of the user's own chat with the bot, and nothing else in common."""
+    return f"business:{business}:{chat}" if business else chat
+
+
 class Identity(NamedTuple):
     id: int
     username: str
@@ -52,6 +57,8 @@ class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
     addressed: bool = True
     names_bot: bool = False  # a command that cannot be meant for another bot
     press: str | None = None  # the id of the callback query
+    business: str | None = None  # the connection, in a business account's chat
+    guest_query: str | None = None  # in a chat that the bot is not a member of
     new_chat: int | None = None
     edited: bool = False  # no new turn: it is only screened
 
@@ -60,8 +67,12 @@ class Arrival(msgspec.Struct, frozen=True, omit_defaults=True):
         time = datetime.fromtimestamp(self.date, UTC)
         return Incoming(self.text, time, self.medium, self.kind == "command", self.language, self.in_group)
 
+    @property
+    def chat_key(self) -> str | int:
+        return f"guest:{self.chat}" if self.guest_query else chat_key(self.chat, self.business)
+
     def place(self, bot: int) -> Place:
-        return Place(bot, self.chat, self.user)
+        return Place(bot, self.chat_key, self.user)
 
     @property
     def command(self) -> str:
@@ -150,3 +161,21 @@ def read_update(update: Update, bot: Identity) -> Arrival | None:
     if message := update.message or update.edited_message:
         return _read_message(message, bot, edited=update.message is None)
     return _read_press(update.callback_query) if update.callback_query else None
+
+
+def read_hosted_update(update: Update, bot: Identity) -> tuple[Arrival | None, bool]:
+    """Any update of a user's to a host bot, and whether it is a new message that counts as evidence."""
+    user, chat, message = update.effective_user, update.effective_chat, update.effective_message
+    if elsewhere := update.business_message or update.edited_business_message or update.guest_message:
+        arrival = _read_message(elsewhere, bot, edited=update.edited_business_message is not None)
+    else:
+        arrival = read_update(update, bot)
+    counts = arrival is not None and arrival.kind == "message" and not arrival.edited
+    if arrival is None and user and chat and not user.is_bot:
+        arrival = Arrival("message", chat.id, user.id, int(time.time()), addressed=False)
+    if arrival is None or message is None:
+        return arrival, counts
+    if message.business_connection_id and arrival.user != arrival.chat:  # the account's owner, writing to a customer
+        return None, False
+    whose = {"business": message.business_connection_id, "guest_query": message.guest_query_id}
+    return msgspec.structs.replace(arrival, **whose), counts

@@ -12,7 +12,16 @@ from dataclasses import dataclass
 import aiohttp
 from aiohttp import web
 
-NESTED = {"reply_markup", "reply_parameters", "entities", "caption_entities", "media", "commands"}
+NESTED = {
+    "reply_markup",
+    "reply_parameters",
+    "entities",
+    "caption_entities",
+    "media",
+    "commands",
+    "rich_message",
+    "result",
+}
 
 
 def refusal(status, description, **parameters):
@@ -171,7 +180,9 @@ class BotApi:
             return web.json_response({"ok": True, "result": await self._updates(parameters)})
         if method == "getMe":
             result = self.me
-        elif method.startswith(("send", "edit")) and method != "sendChatAction":
+        elif method == "answerGuestQuery":
+            result = {"inline_message_id": "1"}
+        elif method.startswith(("send", "edit")) and method not in ("sendChatAction", "editMessageReplyMarkup"):
             chat, text = parameters["chat_id"], parameters.get("text", "x")
             if not text.strip() or len(text.encode("utf-16-le")) > 2 * 4096:
                 return refusal(400, "Bad Request: message is empty or too long")

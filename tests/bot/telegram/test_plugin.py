@@ -10,7 +10,7 @@ from telegram.ext import Application, BaseRateLimiter, Defaults, TypeHandler
 
 from maltu import Maltu, MaltuError, Settings
 from maltu.bot.store.database import records
-from maltu.bot.telegram.plugin import outgoing
+from maltu.bot.telegram.plugin import contents
 from maltu.bot.visitors import child_record
 from tests.bot.telegram.bot_api import BotApi, refusal
 from tests.bot.telegram.processes import CLIENT, FRIEND, SECRET_KEY, open_store, stored
@@ -132,7 +132,7 @@ async def test_a_fault_in_maltu_lets_the_message_through(api, hosting, monkeypat
 
     async with hosting() as host:
         await host.say(1, *FRIEND)
-        monkeypatch.setattr(outgoing, "restyle_entities", broken)
+        monkeypatch.setattr(contents, "restyle_entities", broken)
         monkeypatch.setattr("maltu.bot.pipeline.Pipeline.observe", broken)
         assert (await host.say(1, "비밀 얘기"))["text"] == FORMAL
     assert host.readings[-1] is None

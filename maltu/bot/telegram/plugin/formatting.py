@@ -1,11 +1,12 @@
 """Restyling a Bot API call's text with its entities, HTML or Markdown intact."""
 
 import re
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from telegram import MessageEntity
 
+from maltu.bot.borrowed import Span
 from maltu.bot.telegram.calls import utf16_length
 from maltu.language.restyling import restyle_with_edits
 from maltu.language.types import Edit, Register
@@ -13,7 +14,7 @@ from maltu.language.types import Edit, Register
 # Every other kind, known or yet to come, marks text that must stay as it is.
 _STYLES = frozenset({"bold", "italic", "underline", "strikethrough", "spoiler", "text_link"})
 _HTML = re.compile(
-    r"<(code|pre|blockquote|tg-emoji|tg-time)\b[^<>]*>.*?(?:</\1\s*>|\Z)"
+    r"<(code|pre|blockquote|table|tg-emoji|tg-time)\b[^<>]*>.*?(?:</\1\s*>|\Z)"
     r"|&quot;(?:(?!&quot;)[^\n]){1,300}+&quot;|&#?\w+;|<[^<>]*>",
     re.DOTALL | re.IGNORECASE,
 )
@@ -24,14 +25,15 @@ _MARKDOWN_V2 = re.compile(
     rf"|!\[[^\[\]]*\]\([^()]*\)|{_LINK}|[*_~|]",
     re.DOTALL,
 )
-_SYNTAX = {"html": _HTML, "markdown": _MARKDOWN, "markdownv2": _MARKDOWN_V2}
+_RICH_MARKDOWN = re.compile(rf"(?m:^[|>#][^\n]*)|{_MARKDOWN.pattern}|~~", re.DOTALL)
+_SYNTAX = {"html": _HTML, "markdown": _MARKDOWN, "markdownv2": _MARKDOWN_V2, "rich": _RICH_MARKDOWN}
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
-def restyle_markup(text: str, parse_mode: str, register: Register) -> str:
+def restyle_markup(text: str, parse_mode: str, register: Register, kept: Sequence[Span] = ()) -> str:
     matches = _SYNTAX[parse_mode.lower()].finditer(text)
     protected = [match.span("escape" if match.lastgroup == "escape" else 0) for match in matches]
-    restyled = restyle_with_edits(text, register, protected=protected).text
+    restyled = restyle_with_edits(text, register, protected=[*protected, *kept]).text
     # In MarkdownV2, one mark added or taken away unescaped has the whole message refused.
     if parse_mode.lower() == "markdownv2" and _PUNCTUATION.findall(restyled) != _PUNCTUATION.findall(text):
         return text
@@ -56,12 +58,12 @@ def _units(text: str) -> list[int]:
 
 
 def restyle_entities(
-    text: str, entities: Sequence[MessageEntity], register: Register
+    text: str, entities: Sequence[MessageEntity], register: Register, kept: Sequence[Span] = ()
 ) -> tuple[str, list[MessageEntity]]:
     points = {unit: point for point, unit in enumerate(_units(text))} if entities else {}
     spans = [(points[entity.offset], points[entity.offset + entity.length]) for entity in entities]
     protected = [span for entity, span in zip(entities, spans, strict=True) if entity.type not in _STYLES]
-    restyled, edits = restyle_with_edits(text, register, protected=protected)
+    restyled, edits = restyle_with_edits(text, register, protected=[*protected, *kept])
     units, moved = _units(restyled) if entities else [], []
     for entity, (start, end) in zip(entities, spans, strict=True):
         new_start = _moved(start, edits)
@@ -70,3 +72,31 @@ def restyle_entities(
             place = {"offset": units[new_start], "length": units[new_end] - units[new_start]}
             moved.append(MessageEntity.de_json(entity.to_dict() | place))
     return restyled, moved
+
+
+def rich_runs(node: object, *, prose: bool = True) -> Iterator[tuple[str, bool]]:
+    """The strings of a block's text, and whether each may change."""
+    if isinstance(node, str):
+        yield node, prose
+    elif isinstance(node, list):
+        for child in node:
+            yield from rich_runs(child, prose=prose)
+    elif isinstance(node, dict):
+        yield from rich_runs(node.get("text"), prose=prose and node.get("type") in _STYLES)
+
+
+def _refilled(node: object, runs: Iterator[str]) -> object:
+    if isinstance(node, list):
+        return [_refilled(child, runs) for child in node]
+    if isinstance(node, dict):
+        return node | {"text": _refilled(node["text"], runs)} if "text" in node else node
+    return next(runs) if isinstance(node, str) else node
+
+
+def restyle_rich(node: object, register: Register, kept: Sequence[Span]) -> object:
+    runs = list(rich_runs(node))
+    bounds = [0, *accumulate(len(run) for run, _ in runs)]
+    fixed = [span for span, (_, prose) in zip(pairwise(bounds), runs, strict=True) if not prose]
+    restyled, edits = restyle_with_edits("".join(run for run, _ in runs), register, protected=[*fixed, *kept])
+    moved = [0, *(_moved(bound, edits) for bound in bounds[1:])]
+    return _refilled(node, (restyled[start:end] for start, end in pairwise(moved)))

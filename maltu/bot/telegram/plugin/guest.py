@@ -1,9 +1,12 @@
 """The plugin's side of one user's update: consent, the `/maltu` command and the reading. It sends nothing itself."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from maltu.bot.commands import PRIVATE, parse_command
 from maltu.bot.conversation import Conversation
@@ -14,12 +17,13 @@ from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.safety import URGENT
 from maltu.bot.store.cipher import UnreadableError
 from maltu.bot.telegram.arrivals import Arrival
-from maltu.bot.telegram.faults import log_fault
 from maltu.bot.telegram.notices import notice
-from maltu.bot.visitors import AGE_COMMAND, age_question
+from maltu.bot.visitors import AGE_COMMAND, age_question, child_record
+from maltu.language.types import Language, Register
 from maltu.models.reading import Reading
 
 COMMAND = "maltu"
+CONSENT_ANSWERS = f"/{COMMAND} on", f"/{COMMAND} off"
 _LENT = ("why", "register", "relationship", "timezone", "export")  # the bot's own commands, as `/maltu NAME`
 _LENT_NAME = re.compile(rf"(?<![\w/])/(?=(?:{'|'.join(_LENT)}|forget)(?![a-z]))")
 
@@ -27,7 +31,12 @@ _LENT_NAME = re.compile(rf"(?<![\w/])/(?=(?:{'|'.join(_LENT)}|forget)(?![a-z]))"
 class Seen(NamedTuple):
     observation: Observation
     reading: Reading | None = None  # for the host
-    question: Reply | None = None  # about consent, or about age
+    age_question: Reply | None = None
+    consent_question: Reply | None = None
+
+
+def withdraws(command: Arrival) -> bool:
+    return parse_command(parse_command(command.text)[1])[0] in ("off", "forget")
 
 
 def _under_our_command(reply: Reply) -> Reply:
@@ -38,18 +47,18 @@ def _under_our_command(reply: Reply) -> Reply:
 class Guest:
     """A record without consent is empty, and only says that its user has been asked or has opted out."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, wording: Mapping[Language, str]) -> None:
+        self._engine, self._wording = engine, wording
 
     def read(self, place: Place, arrival: Arrival, *, counts: bool) -> Seen:
-        try:
-            heard = self._engine.observe(place, arrival.incoming, counts=counts)
-        except Exception as error:  # a referral must not depend on the record, or on the database
-            log_fault("An update was passed on without a reading", error)
-            return Seen(self._engine.screen([arrival.incoming]))
+        self._carry_refusal(place)
+        heard = self._engine.observe(place, arrival.incoming, counts=counts)
         observation, conversation = heard.observation, heard.conversation
         assert observation, "only a command that is run has none"
-        seen = Seen(observation, heard.reading if conversation.may_be_read else None)
+        seen = Seen(observation)
+        if conversation.may_be_read:
+            register = self._engine.policy.register_of(conversation)
+            seen = Seen(observation, replace(observation.reading, register=register))
         if (
             "child" in observation.signs
             and counts
@@ -57,19 +66,43 @@ class Guest:
             and (conversation.consented or arrival.addressed)
         ):
             book = Phrasebook(observation.language, observation.reading.register)
-            return seen._replace(question=_under_our_command(age_question(book)))
+            return seen._replace(age_question=_under_our_command(age_question(book)))
         # Someone in trouble is asked another time.
         if conversation.consented or not (heard.is_new and arrival.addressed) or observation.verdict.finding in URGENT:
             return seen
-        with self._engine.conversation(place):  # which leaves the empty record
-            return seen._replace(question=self._question(arrival))
+        language = observation.analysis.language or arrival.language
+        return seen._replace(consent_question=self._question(structs.replace(arrival, language=language)))
+
+    def note_asked(self, place: Place) -> bool:
+        """Leave the empty record. False if there is a record already."""
+        if self._engine.find(place):
+            return False
+        with self._engine.conversation(place):
+            return True
+
+    def choose(self, place: Place, register: Register | None) -> None:
+        self._carry_refusal(place)
+        with self._engine.conversation(place) as conversation:
+            conversation.register.wish = register
+            conversation.register.register = register or "polite"
+
+    def _carry_refusal(self, place: Place) -> None:
+        """Someone who has not agreed in their private chat is neither read nor asked in a chat that is new."""
+        if place.is_private or self._engine.find(place):
+            return
+        if (own := self._engine.find(place._replace(chat=place.user))) and not own.consented:
+            blank = child_record() if own.safety.child == "confirmed" else Conversation()
+            self._engine.store.save(place, blank, is_new=True)
 
     def run(self, place: Place, arrival: Arrival) -> Reply:
         text = parse_command(arrival.text)[1]
         name, command = parse_command(text)[0], replace(arrival.incoming, text=f"/{text}")
-        if name in ("off", "forget"):
-            self._engine.forget(place, leaving=Conversation())
+        if withdraws(arrival):
+            for each in dict.fromkeys([place._replace(chat=place.user), place]):  # the private chat reaches all
+                self._engine.forget(each, leaving=Conversation())
             return Reply(notice("plugin.off", arrival))
+        with suppress(UnreadableError):
+            self._carry_refusal(place)
         if name != AGE_COMMAND and not self._engine.alarm_in([command]):
             with suppress(UnreadableError):  # the engine tells the user what to do about that
                 if own := self._own_reply(place, name, arrival):
@@ -96,5 +129,7 @@ class Guest:
             return None
 
     def _question(self, to: Arrival) -> Reply:
-        buttons = Button(notice("plugin.yes", to), f"/{COMMAND} on"), Button(notice("plugin.no", to), f"/{COMMAND} off")
-        return Reply(notice("plugin.ask", to).format(days=self._engine.settings.retention_days), buttons)
+        buttons = tuple(map(Button, (notice("plugin.yes", to), notice("plugin.no", to)), CONSENT_ANSWERS))
+        key = "plugin.ask" if self._engine.policy.profile else "plugin.ask_unprofiled"
+        usual = notice(key, to).format(days=self._engine.settings.retention_days)
+        return Reply(self._wording.get(to.language, usual), buttons)

@@ -2,83 +2,55 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from contextvars import ContextVar
 from typing import Any
 
 from cachetools import FIFOCache
-from telegram import InputMedia
+from telegram import Message, ReplyKeyboardMarkup, ReplyKeyboardRemove
 from telegram.error import BadRequest
 from telegram.ext import BaseRateLimiter
 
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import Policy
-from maltu.bot.telegram.calls import LONGEST_CAPTION, LONGEST_TEXT, utf16_length
+from maltu.bot.telegram.arrivals import Arrival, chat_key
 from maltu.bot.telegram.faults import log_fault
-from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup
-from maltu.language.analysis import analyse
+from maltu.bot.telegram.plugin.asking import Asking
+from maltu.bot.telegram.plugin.contents import Data, Restyler, has_words, labels_of
+from maltu.bot.telegram.plugin.sparing import spared
 
-Data = dict[str, Any]
+_KEPT = 20_000
 
-verbatim: ContextVar[bool] = ContextVar("maltu_verbatim", default=False)
-
-_TEXT_CALLS = frozenset({"sendMessage", "editMessageText", "sendMessageDraft"})
-_MEDIA_CALLS = frozenset({"sendMediaGroup", "editMessageMedia"})
-_LONGEST_SOURCE = 8 * LONGEST_TEXT  # markup included
+Addressee = tuple[str | int, int]  # the chat and the user
 
 
-def _restyled(data: Data, field: str, conversation: Conversation) -> Data:
-    """The fields that change."""
-    text = data.get(field)
-    if (
-        not isinstance(text, str)
-        or len(text) > _LONGEST_SOURCE
-        or not (register := Policy().register_for(conversation, text))
-    ):
-        return {}
-    entities_field, longest = ("entities", LONGEST_TEXT) if field == "text" else ("caption_entities", LONGEST_CAPTION)
-    changes: Data = {}
-    if data.get("parse_mode"):
-        changes[field] = restyle_markup(text, data["parse_mode"], register)
-    elif entities := data.get(entities_field):
-        changes[field], changes[entities_field] = restyle_entities(text, entities, register)
-    else:
-        changes[field], _ = restyle_entities(text, (), register)
-    fits = utf16_length(changes[field]) <= max(longest, utf16_length(text))
-    return changes if fits and changes[field] != text else {}
+def _chat(data: Data) -> str | int | None:
+    if not str(data.get("chat_id")).removeprefix("-").isdecimal():
+        return None
+    return chat_key(int(data["chat_id"]), data.get("business_connection_id"))
 
 
-def _restyled_media(media: object, conversation: Conversation) -> object:
-    if isinstance(media, list | tuple):
-        return [_restyled_media(item, conversation) for item in media]
-    if not isinstance(media, InputMedia):
-        return media
-    fields = {name: getattr(media, name) for name in ("caption", "caption_entities", "parse_mode")}
-    if not (changes := _restyled(fields, "caption", conversation)):
-        return media
-    # A new object, as the host may send its own to someone else too.
-    rest = {name: value for name, value in media.to_dict().items() if name not in (*fields, "type", "media")}
-    return InputMedia(media.type, media.media, **fields | changes, api_kwargs=rest)
-
-
-def _changes(endpoint: str, data: Data, conversation: Conversation) -> Data:
-    if endpoint in _MEDIA_CALLS:
-        return {"media": _restyled_media(data["media"], conversation)}
-    return _restyled(data, "text" if endpoint in _TEXT_CALLS else "caption", conversation)
+def _written(data: Data, position: int) -> str | None:
+    media = data.get("media")
+    item = media[position] if isinstance(media, list | tuple) and position < len(media) else media
+    return data.get("text") or data.get("caption") or getattr(item, "caption", None)
 
 
 class RestylingLimiter(BaseRateLimiter[Any]):
     def __init__(
         self,
         host_limiter: BaseRateLimiter[Any] | None,
-        conversation_of: Callable[[int, int], Awaitable[Conversation | None]],
-        members: FIFOCache[tuple[int, int], int],
+        conversation_of: Callable[[str | int, int], Awaitable[Conversation | None]],
+        policy: Policy,
+        asking: Asking,
     ) -> None:
-        self._host_limiter = host_limiter
-        self._conversation_of = conversation_of
-        self._members = members  # (group, message) -> the member who wrote it, or whom it answers
+        self._host_limiter, self._conversation_of = host_limiter, conversation_of
+        self._policy, self._asking = policy, asking
+        # By group and message: the member who wrote it, or whom it answers.
+        self._members: FIFOCache[tuple[str | int, int], int] = FIFOCache(_KEPT)
+        self._guests: FIFOCache[str, Addressee] = FIFOCache(_KEPT)  # by query
+        self._keyboards: FIFOCache[str | int, list[str]] = FIFOCache(_KEPT)  # those that stay under the input field
+        self._originals: FIFOCache[tuple[str | int, int], str] = FIFOCache(_KEPT)
 
     async def initialize(self) -> None:
-        await asyncio.to_thread(analyse, "안녕하세요")  # loads Kiwi
         if self._host_limiter:
             await self._host_limiter.initialize()
 
@@ -86,18 +58,49 @@ class RestylingLimiter(BaseRateLimiter[Any]):
         if self._host_limiter:
             await self._host_limiter.shutdown()
 
-    def _addressee(self, endpoint: str, data: Data) -> tuple[int, int] | None:
-        """The chat and the user. In a group, a message that quotes nobody is for everybody."""
-        if not str(data.get("chat_id")).removeprefix("-").isdecimal():
-            return None
-        if (chat := int(data["chat_id"])) > 0:
-            return chat, chat
+    def note(self, arrival: Arrival) -> None:
+        """Remember whom an answer to this message is for."""
+        if arrival.guest_query:
+            self._guests[arrival.guest_query] = arrival.chat_key, arrival.user
+        elif arrival.in_group and arrival.message_id:
+            self._members[arrival.chat, arrival.message_id] = arrival.user
+
+    def original(self, message: Message) -> str | None:
+        return self._originals.get((chat_key(message.chat_id, message.business_connection_id), message.message_id))
+
+    def _addressee(self, endpoint: str, data: Data) -> Addressee | None:
+        """In a group, a message that quotes nobody is for everybody."""
+        if (chat := _chat(data)) is None:
+            return self._guests.get(data.get("guest_query_id", ""))
+        if (user := int(data["chat_id"])) > 0:
+            return chat, user
         if endpoint.startswith("edit"):
             message = data.get("message_id")
         else:
             message = getattr(data.get("reply_parameters"), "message_id", None)
         member = self._members.get((chat, int(message))) if message else None
         return (chat, member) if member else None
+
+    async def _restyle(self, endpoint: str, data: Data, to: Addressee) -> None:
+        if conversation := await self._conversation_of(*to):
+            labels = [*labels_of(data.get("reply_markup")), *self._keyboards.get(to[0], ())]
+            streamed = endpoint.endswith("Draft") or endpoint == "editMessageText"
+            restyler = Restyler(conversation, self._policy, spared.get(), labels, streamed)
+            data.update(await asyncio.to_thread(restyler.changes, endpoint, data))
+
+    def _note_sent(self, chat: str | int, original: Data, data: Data, result: object, to: Addressee | None) -> None:
+        if isinstance(markup := data.get("reply_markup"), ReplyKeyboardMarkup | ReplyKeyboardRemove):
+            self._keyboards[chat] = labels_of(markup)
+        for position, message in enumerate(result if isinstance(result, list) else [result]):
+            if not isinstance(message, dict) or "message_id" not in message:
+                continue
+            key = chat, message["message_id"]
+            if to and int(data["chat_id"]) < 0:
+                self._members[key] = to[1]
+            if (written := _written(original, position)) and written != _written(data, position):
+                self._originals[key] = written
+            else:
+                self._originals.pop(key, None)
 
     async def process_request(
         self,
@@ -113,13 +116,10 @@ class RestylingLimiter(BaseRateLimiter[Any]):
                 return await self._host_limiter.process_request(callback, args, kwargs, endpoint, data, rate_limit_args)
             return await callback(*args, **kwargs)
 
-        if verbatim.get() or not (endpoint in _TEXT_CALLS or endpoint in _MEDIA_CALLS or "caption" in data):
-            return await send()
-        original, addressee = dict(data), None
+        original, addressee, worded = dict(data), None, has_words(endpoint, data)
         try:
-            addressee = self._addressee(endpoint, data)
-            if addressee and (conversation := await self._conversation_of(*addressee)):
-                data.update(await asyncio.to_thread(_changes, endpoint, data, conversation))
+            if worded and not spared.get().everything and (addressee := self._addressee(endpoint, data)):
+                await self._restyle(endpoint, data, addressee)
         except Exception as error:  # whatever goes wrong here, the host's message must go out
             log_fault("A message was sent without restyling", error)
         try:
@@ -129,6 +129,9 @@ class RestylingLimiter(BaseRateLimiter[Any]):
                 raise
             data.update(original)
             result = await send()
-        if addressee and addressee[0] < 0 and isinstance(result, dict):
-            self._members[addressee[0], result["message_id"]] = addressee[1]
+        if (chat := _chat(data)) is not None:
+            if worded:
+                self._note_sent(chat, original, data, result, addressee)
+            if endpoint.startswith("send") and result is not True:  # a draft or a typing sign is no answer yet
+                await self._asking.note_answer(chat)
         return result
