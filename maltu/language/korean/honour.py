@@ -1,5 +1,6 @@
 """Who a sentence honours. 반말 drops the honour paid to the listener and keeps the honour paid to others."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 
@@ -8,6 +9,7 @@ from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
 _REACH = 40  # morphemes; a subject further back than this belongs to another clause
+_THEN_SORRY = re.compile(" (?:(?:대단히|정말|진심으로|매우|너무) )?(?:죄송|감사)")
 _DEPENDENT_NOUNS = frozenset({"것", "거", "수", "적", "줄", "때", "듯", "터", "편", "중", "모양", "예정", "리"})
 
 
@@ -182,6 +184,6 @@ def lowered(sentence: Sentence, predicate: Predicate) -> Predicate:
             new.honoured, new.ending = False, _ending_without_honour(new.stem, new.ending)
     elif predicate is sentence.predicate or predicate.stem == "죄송하" or predicate.ending == "지만":
         swap_stem(new, text, "thanks")
-    if new.ending == "어" and text.startswith((" 죄송", " 감사"), new.end) and new != predicate:
+    if new.ending == "어" and _THEN_SORRY.match(text, new.end) and new != predicate:
         new.ending = "어서"  # 불편을 드려 죄송합니다: speech needs the 서 that writing leaves out
     return new

@@ -244,12 +244,17 @@ def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
     clause = main_clause(sentence, predicate)
     habitual = any(form in tables.word_classes()["habits"] for form, *_ in clause)
     others = subject_of(_after_reason(clause)) == "other"
-    return not (felt or habitual or others or serves_other(sentence, predicate))
+    to_anyone = any(noun.form in ("분", "들") and mark.form == "께" for noun, mark in pairwise(clause))  # 모든 분께
+    return not (felt or habitual or others or (serves_other(sentence, predicate) and not to_anyone))
+
+
+def _closes_clause(ending: Morpheme, word: Morpheme) -> bool:
+    return ending.tag == "ETN" or (ending.tag == "EC" and word.tag[0] in "NMS")
 
 
 def _after_reason(clause: list[Morpheme]) -> list[Morpheme]:
-    """Without a reason in -어, which has a subject of its own: 배송이 늦어져 문자 드립니다."""
-    ends = (at for at, (link, word) in enumerate(pairwise(clause), 1) if link.tag == "EC" and word.tag[0] in "NMS")
+    """Without a reason or a report, which has a subject of its own: 배송이 늦어져, 주문이 취소되었음을."""
+    ends = (at for at, (link, word) in enumerate(pairwise(clause), 1) if _closes_clause(link, word))
     return clause[max(ends, default=0) :]
 
 
@@ -262,9 +267,13 @@ def is_announcement(sentence: Sentence, predicate: Predicate) -> bool:
         return False
     if lemma in classes["states"] or lemma in classes["pursuits"] or _construction_mood(sentence, predicate):
         return False
-    before, clause = sentence.morphemes[: predicate.first], _after_reason(main_clause(sentence, predicate))
+    before, clause = sentence.morphemes[: predicate.first], main_clause(sentence, predicate)
+    if any(each.form in ("되", "지") or each.tag.startswith(("VA", "XSA")) for each in clause):
+        clause = _after_reason(clause)  # whoever acts in the reason goes on acting: 적이 나타나 공격합니다
     if subject_of(clause) or any(each.form in ("은", "는") and each.tag == "JX" for each in before):
         return False
     follows = any(each.tag == "EC" and each.form.endswith("면") for each in before)  # 누르면 홈으로 이동합니다
     has_object = any(each.tag == "JKO" for each in clause)
-    return classes["habits"].isdisjoint(each.form for each in before) and (has_object or not follows)
+    return classes["habits"].isdisjoint(each.form for each in before if each.form != "곧") and (
+        has_object or not follows
+    )

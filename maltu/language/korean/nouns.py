@@ -155,14 +155,12 @@ def call_edits(text: str, morphemes: list[Morpheme]) -> Iterator[Edit]:
     """존댓말 calls nobody with 야 or 아: 민수야 is 민수 님."""
     for call in _CALL.finditer(text):
         start, end = call.span()
-        *name, mark = morphemes[bisect_left(morphemes, start, key=START) : bisect_left(morphemes, end, key=START)] or [
-            None
-        ]
-        tags = {each.tag for each in name} - {"VCP"}
-        if not mark or call["name"] in tables.word_classes()["not_names"] or not tags <= {"NNG", "NNP"}:
+        word = morphemes[bisect_left(morphemes, start, key=START) : bisect_left(morphemes, end, key=START)]
+        tags = {each.tag for each in word[:-1]} - {"VCP"}
+        if call["name"] in tables.word_classes()["not_names"] or not tags <= {"NNG", "NNP"}:
             continue
         # The analyser takes the 야 after a name that is also a noun for the copula, so a question must follow.
         asks = text[end - 1] == "야" and not call["name"].endswith("이") and _THEN_ASKS.match(text, end)
         named = tags == {"NNP"} and text.startswith(",", end) and not call["name"].endswith("이")
-        if tags and (mark.tag == "JKV" or asks or named):
+        if tags and (word[-1].tag == "JKV" or asks or named):
             yield Edit(start, end, f"{call['name']} 님")

@@ -1,7 +1,8 @@
 """Reading the relationship without a guess at gender or age."""
 
+from maltu.features.message import COUNTED
 from maltu.models.reading import Profile
-from maltu.models.relationship.evidence import AGE, COUNTED, GENDER, PROFILE
+from maltu.models.relationship.evidence import AGE, GENDER, PROFILE
 from maltu.models.relationship.reader import Inference, RelationshipState
 
 
