@@ -1,12 +1,15 @@
 """Who a sentence honours. 반말 drops the honour paid to the listener and keeps the honour paid to others."""
 
+import re
 from dataclasses import replace
+from itertools import takewhile
 
 from maltu.language.korean import tables
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
 _REACH = 40  # morphemes; a subject further back than this belongs to another clause
+_THEN_SORRY = re.compile(" (?:(?:대단히|정말|진심으로|매우|너무) )?(?:죄송|감사)")
 _DEPENDENT_NOUNS = frozenset({"것", "거", "수", "적", "줄", "때", "듯", "터", "편", "중", "모양", "예정", "리"})
 
 
@@ -73,6 +76,8 @@ def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
         return True
     if predicate.ending in ("대요", "ㄴ대요", "래요"):  # hearsay is about someone else
         return True
+    if _advises(sentence, predicate):
+        return False
     subject = elder_is_subject(morphemes, predicate.first)
     if subject and predicate.stem in ("있", "없") and _is_elder(morphemes, max(0, predicate.first - 2)):
         return False  # in 좋아하는 선생님이 있으세요? the listener has one; the teacher would be 계시다
@@ -82,6 +87,15 @@ def honours_other(sentence: Sentence, predicate: Predicate) -> bool:
     if not tables.word_classes()["feelings"].isdisjoint((predicate.stem, before)) and "겠" in predicate.tense:
         return False
     return subject and not _subject_has_changed(sentence, predicate)
+
+
+def _advises(sentence: Sentence, predicate: Predicate) -> bool:
+    """Advice goes to the listener, even where it is meant for elders: 어르신은 외출을 피하세요."""
+    if sentence.asks or predicate.tense or predicate.ending != "어요":
+        return False
+    clause = takewhile(lambda each: each.tag not in ("EC", "ETM"), reversed(sentence.morphemes[: predicate.first]))
+    has_subject = any(each.tag == "JKS" for each in clause) or any(each.form == "께서" for each in sentence.morphemes)
+    return predicate.stem in tables.word_classes()["advice"] and not has_subject
 
 
 def _describes(predicate: Predicate) -> bool:
@@ -170,6 +184,6 @@ def lowered(sentence: Sentence, predicate: Predicate) -> Predicate:
             new.honoured, new.ending = False, _ending_without_honour(new.stem, new.ending)
     elif predicate is sentence.predicate or predicate.stem == "죄송하" or predicate.ending == "지만":
         swap_stem(new, text, "thanks")
-    if new.ending == "어" and text.startswith((" 죄송", " 감사"), new.end) and new != predicate:
+    if new.ending == "어" and _THEN_SORRY.match(text, new.end) and new != predicate:
         new.ending = "어서"  # 불편을 드려 죄송합니다: speech needs the 서 that writing leaves out
     return new
