@@ -16,12 +16,15 @@ from maltu.models.reading import Reading
 _CHAT = "me"
 _LEAVE = ("/quit", "/exit")
 
+# LENNA's states have clinical names, which someone who is only tired should not have to read.
+_MOOD_WORDS = {"stress": "tense", "excitement": "upbeat", "depression": "low", "calm": "calm"}
+
 
 def _summary(reading: Reading) -> str:
     ranked = sorted(reading.relationship.items(), key=lambda item: -item[1])[:2]
     parts = [", ".join(f"{name} {share:.0%}" for name, share in ranked), f"{reading.speech_level} → {reading.register}"]
     if reading.mood != "neutral":
-        parts.append(reading.mood)
+        parts.append(_MOOD_WORDS[reading.mood])
     return " · ".join(parts)
 
 
