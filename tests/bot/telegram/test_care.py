@@ -67,7 +67,7 @@ async def test_an_edit_is_answered_only_when_it_adds_a_sign(api, serving):
             api.push(edited_message=message | {"text": text, "edit_date": int(time.time())})
         await api.until(lambda: outcomes(service, "answered") == outcomes(service, "ignored") == 2)
     assert ["119" in reply["text"] for reply in api.sent[1]] == [False, True]
-    assert "edited_message" in polls[0]["allowed_updates"]
+    assert polls[0]["allowed_updates"] == []  # the default, which includes edits
 
 
 async def test_a_sign_gets_past_the_flood_limit_but_a_flood_of_signs_does_not(api, serving):
