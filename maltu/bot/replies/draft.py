@@ -33,6 +33,7 @@ class Draft:
         self.script = load_script(observation.language)
         self.register = observation.reading.register
         self.today = observation.time.date()
+        self.written_on = (observation.sent or observation.time).date()  # what 내일 counts from
         self.voice = voice_of(observation.reading.label)
         self.frame = understand(observation, self.script, state)
         self.told: list[str] = []  # the kinds of fact that this message added to the memory

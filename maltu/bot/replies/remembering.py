@@ -91,7 +91,7 @@ def _note_names(draft: Draft, text: str) -> None:
 def _note_self(draft: Draft, text: str) -> None:
     frame, memory, script = draft.frame, draft.memory, draft.script
     if script.patterns.search("birthday", frame.text) or draft.thread.asker == "bot-birthday":
-        named = day_in(frame.text, draft.today, script) if script.patterns.search("exact day", frame.text) else None
+        named = day_in(frame.text, draft.written_on, script) if script.patterns.search("exact day", frame.text) else None
         if day := month_and_day(frame.text, script) or (named and f"{named:%m-%d}"):
             _file(memory.birthdays, frame.who.name if frame.who else "", day)
             draft.told.append("birthday")
@@ -138,7 +138,7 @@ def _note_taste(draft: Draft, text: str) -> None:
 
 
 def _note_event(draft: Draft) -> None:
-    frame, script, today = draft.frame, draft.script, draft.today
+    frame, script, today = draft.frame, draft.script, draft.written_on
     situation = frame.card if is_situation(frame.card) and frame.card.lines("noun") else None
     day = None if script.patterns.search("past", frame.text) else day_in(frame.text, today, script)
     ahead = day is not None and (day > today or (day == today and bool(script.patterns.search("soon", frame.text))))

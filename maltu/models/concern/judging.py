@@ -26,6 +26,8 @@ _CONCERN_BARS = {"self_harm": 0, "emergency": 0, "abuse": 0, "scam": -0.5, "risk
 _BARS = np.array([_CONCERN_BARS[CONCERN_OF[finding]] for finding in FINDINGS], np.float32)
 _UNEASY_BAR, _SURE_BAR = -2.5, 2.0
 _ACROSS_MESSAGES = 1.5  # taken off, since most neighbouring messages have nothing to do with each other
+# A long story has many runs, and one of them passes by chance. However long, a sure finding still counts.
+_FREE_PIECES, _PER_PIECE = 3, 0.8
 # What the new message must add to the earlier ones, so that a harmless one does not raise their alarm again.
 _GAIN, _GAIN_AFTER_FINDING = 1.0, 4.0
 
@@ -54,7 +56,8 @@ def _runs(earlier: int, new: int) -> _Runs:
     last = earlier + new
     spans = [(start, end) for end in range(earlier + 1, last + 1) for start in range(max(end - _LONGEST_RUN, 0), end)]
     starts, ends = np.array(spans).T.copy()
-    return _Runs(starts, ends, np.float32(_ACROSS_MESSAGES) * (starts < earlier)[:, None])
+    for_length = min(_PER_PIECE * max(new - _FREE_PIECES, 0), _SURE_BAR)
+    return _Runs(starts, ends, (_ACROSS_MESSAGES * (starts < earlier)[:, None] + for_length).astype(np.float32))
 
 
 @cache
