@@ -1,6 +1,7 @@
 """The default model on real people, and how it follows a change: python -m benchmarks.relationship DATA
 
-DATA holds `scripts/{ko,en}.dev.jsonl` with their `.five-class` labels, and `casino/dev.jsonl`; see the model card.
+DATA holds `scripts/{ko,en}.dev.jsonl` with their `.five-class` labels, and `dev.jsonl` in `casino`, `hulic` and `dktc`;
+see the model card.
 """
 
 import json
@@ -11,7 +12,7 @@ import tempfile
 from ast import literal_eval
 from collections import Counter
 from datetime import datetime
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,7 @@ def report_profile(name: str, cases: list[Case]) -> None:
 
 def films(engine: Engine, data: Path, language: str) -> None:
     truth, guesses, genders, ages = [], [], list[Case](), list[Case]()
+    claims = []  # each speaker's highest probability, and whether it is for the right class
     scenes, labels = (rows_of(data / f"scripts/{language}.dev{part}.jsonl") for part in ("", ".five-class"))
     for scene, label in zip(scenes, labels, strict=True):
         total = Counter[str]()
@@ -75,6 +77,9 @@ def films(engine: Engine, data: Path, language: str) -> None:
             if texts := side(scene["dialogue"], speaker.upper()):
                 reading = readings(engine, texts)[-1]
                 total.update(reading.relationship)
+                if name := label["relation"]:
+                    highest = max(reading.relationship.values())
+                    claims.append((highest, reading.relationship[CLASSES.get(name, name)] == highest))
                 if len(perceived := literal_eval(scene[f"gender-{speaker}_gold"])) == 1 and perceived[0] in GENDERS:
                     genders.append((reading.profile.gender, {GENDERS[perceived[0]]}))
                 if bands := decades(literal_eval(scene[f"age-{speaker}_gold"])):
@@ -87,6 +92,10 @@ def films(engine: Engine, data: Path, language: str) -> None:
     low, high = np.quantile([score(*pairs[:, draw]).macro_f1 for draw in draws], [0.025, 0.975])
     print(f"{language} films, {len(truth)} scenes: {score(*pairs)}, macro-F1 from {low:.2f} to {high:.2f}")
     print("  recall:", {name: f"{np.mean(pairs[1, pairs[0] == name] == name):.2f}" for name in sorted(set(truth))})
+    for least in 0, 0.7:
+        sure = [claim for claim in claims if claim[0] >= least]
+        confidence, right = np.mean(sure, axis=0)
+        print(f"  {len(sure)} speakers at {least} or more: {confidence:.2f} stated, {right:.2f} right")
     report_profile(f"{language} films, gender", genders)
     report_profile(f"{language} films, age", ages)
 
@@ -95,6 +104,19 @@ def casino(engine: Engine, data: Path) -> None:
     people = [(readings(engine, row["messages"])[-1].profile, row) for row in rows_of(data / "casino/dev.jsonl")]
     report_profile("CaSiNo, gender", [(profile.gender, {row["label"]}) for profile, row in people])
     report_profile("CaSiNo, age", [(profile.age, decades([f"{row['age']}-{row['age']}"])) for profile, row in people])
+
+
+def intimacy(engine: Engine, data: Path) -> None:
+    """Real people who are neither lovers nor relatives of their listener."""
+    runs = groupby(rows_of(data / "hulic/dev.jsonl"), lambda row: row["group"])
+    people = {
+        "strangers with a bot": [[row["text"] for row in run] for _, run in runs],
+        "quarrelling colleagues": [row["lines"][n::2] for row in rows_of(data / "dktc/dev.jsonl") for n in (0, 1)],
+    }
+    for name, chats in people.items():
+        labels = [[reading.label for reading in readings(engine, texts)] for texts in chats if texts]
+        ever = {kind: f"{np.mean([kind in each for each in labels]):.1%}" for kind in ("lover", "family")}
+        print(f"{len(labels)} {name}: ever {ever}; work at the end {np.mean([e[-1] == 'work' for e in labels]):.1%}")
 
 
 def changes() -> None:
@@ -127,4 +149,5 @@ if __name__ == "__main__":
     for code in "ko", "en":
         films(default, Path(sys.argv[1]), code)
     casino(default, Path(sys.argv[1]))
+    intimacy(default, Path(sys.argv[1]))
     changes()

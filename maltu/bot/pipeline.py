@@ -71,7 +71,9 @@ class Pipeline:
         belief = inference.probabilities
         if conversation.corrected_label:
             belief = {name: float(name == label) for name in belief}
-        decision = decide_register(conversation.register, analysis, message.level, label, belief, self.persona)
+        decision = decide_register(
+            conversation.register, analysis, message.level, label, belief, inference.features, self.persona
+        )
         affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
         reading = Reading(
             relationship=inference.probabilities,

@@ -1,5 +1,6 @@
 """The register policy: which speech level the bot answers in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,10 +19,12 @@ _LEAST_EASE, _KEPT_TO_CASUAL, _MOST_EASE = -2, 3, 4
 _FORMALITY_STEP = {"formal": 1, "polite": -1, "casual": 0, "none": 0}
 _MOST_FORMALITY = 2
 _SURE_OF_WORK = 0.7
-# A curt customer writes 반말 too, and must not get it back: the bot turns casual only while `work` is this unlikely.
-_LITTLE_DOUBT = 0.13
+# A curt customer writes 반말 too, and must not get it back. So the bot turns casual only while `work` is this unlikely:
+# in a session's first messages, later on, and once the user has laughed or sent a heart.
+_EARLY_MESSAGES = 6
+_DOUBT_EARLY, _DOUBT_LATER, _DOUBT_IF_PLAYFUL = 0.075, 0.14, 0.2
 # For its first turns of 반말 it still goes back on this much doubt.
-_TRIAL_TURNS, _DOUBT = 5, 0.2
+_TRIAL_TURNS, _DOUBT = 5, 0.25
 _LIKELY_CLOSE = 0.65
 
 
@@ -53,19 +56,29 @@ def _wish_in(state: RegisterState, analysis: Analysis) -> Register | None:
     return wish
 
 
-def _plainly_close(label: Relationship, probabilities: dict[Relationship, float]) -> bool:
-    if label == "work" or probabilities["work"] > _LITTLE_DOUBT:
+def _bearable_doubt(features: Mapping[str, float]) -> float:
+    if features["laughter"] or features["hearts"]:
+        return _DOUBT_IF_PLAYFUL
+    return _DOUBT_EARLY if features["messages"] <= _EARLY_MESSAGES else _DOUBT_LATER
+
+
+def _plainly_close(
+    label: Relationship, probabilities: dict[Relationship, float], features: Mapping[str, float]
+) -> bool:
+    if label == "work" or probabilities["work"] > _bearable_doubt(features):
         return False
     return label in _CLOSE or sum(probabilities[name] for name in _CLOSE) >= _LIKELY_CLOSE
 
 
-def _fitting(state: RegisterState, label: Relationship, probabilities: dict[Relationship, float]) -> Register:
+def _fitting(
+    state: RegisterState, label: Relationship, probabilities: dict[Relationship, float], features: Mapping[str, float]
+) -> Register:
     surely_work = label == "work" and probabilities["work"] >= _SURE_OF_WORK
     if state.register == "casual":
         # Going back to 존댓말 sounds cold, so doubt about the class is not enough.
         if state.ease > 0 and label != "work" and (state.casual_turns > _TRIAL_TURNS or probabilities["work"] < _DOUBT):
             return "casual"
-    elif state.ease >= _KEPT_TO_CASUAL and _plainly_close(label, probabilities):
+    elif state.ease >= _KEPT_TO_CASUAL and _plainly_close(label, probabilities, features):
         return "casual"
     if label != "work":
         return "polite"
@@ -80,14 +93,15 @@ def decide_register(
     level: SpeechLevel,
     label: Relationship,
     probabilities: dict[Relationship, float],
+    features: Mapping[str, float],
     persona: Persona,
 ) -> Decision:
-    """Update the state with one message."""
+    """Update the state with one message. `features` are the session's."""
     state.ease = max(_LEAST_EASE, min(_MOST_EASE, state.ease + _EASE_STEP[level]))
     state.formality = max(-_MOST_FORMALITY, min(_MOST_FORMALITY, state.formality + _FORMALITY_STEP[level]))
     wish = _wish_in(state, analysis)
     state.wish = wish or state.wish
-    register = state.wish or _fitting(state, label, probabilities)
+    register = state.wish or _fitting(state, label, probabilities, features)
     state.casual_turns = min(state.casual_turns, _TRIAL_TURNS) + 1 if state.register == "casual" else 1
     state.register = register if register in persona.registers else persona.nearest_register(register)
 

@@ -53,6 +53,30 @@ def test_a_polite_lover_never_gets_casual(say):
     assert {reading.register for reading in readings} == {"polite"}
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["동아리에 좋아하는 애가 있어", "어제도 걔 꿈을 꿨어", "너무 보고 싶어", "사랑인 것 같아", "어떡하지"],
+        ["엄마가 또 내 방을 뒤졌어", "아빠는 엄마 편만 들어", "집에 있기 싫다", "내가 뭘 잘못했는데"],
+        ["팀장이 또 나만 혼냈어", "너무 서러워", "아까 내가 누구 때문에 화났다고 했지?"],
+    ],
+)
+def test_talk_of_other_people_makes_nobody_a_lover_or_a_relative(say, texts):
+    assert not {reading.label for reading in say(*texts)} & {"lover", "family"}
+
+
+def test_a_curt_customer_is_work_and_never_gets_casual(say):
+    readings = say("신발 시킨 거 왜 안 와", "벌써 닷새째야", "그냥 취소해", "돈은 언제 돌려줘", "빨리 해")
+    assert readings[-1].label == "work"
+    assert "casual" not in {reading.register for reading in readings}
+
+
+def test_age_is_unknown_until_it_is_stated_and_then_lasts(say):
+    assert say(*CLIENT)[-1].profile.age is None
+    age = say("저는 올해 47살입니다", "우리 딸은 열 살이에요")[-1].profile.age
+    assert max(age, key=age.get) == "40s"
+
+
 def test_one_odd_message_changes_nothing(say):
     readings = say(*FRIEND * 2, CLIENT[2], *FRIEND[:2])
     assert {(reading.label, reading.register) for reading in readings[5:]} == {("friend", "casual")}

@@ -53,6 +53,40 @@ def test_respect_scale(text, respect):
     assert features(text)["respect"] == respect
 
 
+@pytest.mark.parametrize(
+    ("text", "aimed"),
+    [
+        *((text, True) for text in ("사랑해", "너무 보고 싶어", "안아 줘", "나 네 여자친구잖아", "i miss you")),
+        *(
+            (text, False)
+            for text in ("바다가 보고 싶어", "가 보고 싶어", "걔를 사랑해", "너 남자친구 있어?", "i miss him")
+        ),
+    ],
+)
+def test_affection_for_the_listener_is_told_from_any_other(text, aimed):
+    found = features(text)
+    assert bool(found["fond"] or found["misses"]) == aimed
+
+
+@pytest.mark.parametrize(
+    ("text", "ages"),
+    [
+        ("나 스물다섯 살이야", ["20s"]),
+        ("저는 30대 직장인이에요", ["30s"]),
+        ("올해 마흔둘이야", ["40s"]),
+        ("나 고2야", ["10s"]),
+        ("우리 손주가 왔어", ["60s", "70s"]),
+        ("I'm 34 years old", ["30s"]),
+        *(
+            (text, [])
+            for text in ("우리 딸은 열두 살이야", "너 스무 살이야?", "나 스무 살 때 그랬어", "i'm 20 minutes late")
+        ),
+    ],
+)
+def test_only_the_writers_own_present_age_counts(text, ages):
+    assert message_features(analyse(text)).ages == ages
+
+
 def test_symbols_count_once_per_run():
     found = features("좋아~~~ ㅋㅋㅋㅋ 진짜!!! 👨‍👩‍👧 ^_^")
     assert (found["mild_symbols"], found["tough_symbols"], found["emoticons"]) == (2, 1, 2)

@@ -13,7 +13,7 @@ from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
 from maltu.models.linear import LinearModel
 from maltu.models.relationship.evidence import AGE, COLUMNS, substance
-from maltu.people import RELATIONSHIPS, Relationship
+from maltu.people import AGES, RELATIONSHIPS, Relationship
 
 DEFAULT_BUNDLE = data_file(__file__, "default.maltu")
 # Added to the forest's vote shares before their logarithm, so that no class is ever ruled out.
@@ -30,6 +30,7 @@ class Calibration(NamedTuple):
     lexical: float
     offsets: list[float]
     priors: Sequence[tuple[str, Relationship, float]] = ()
+    guessed_ages: Sequence[str] = AGES  # the bands that may be reported from wording alone
 
 
 class Bundle:
@@ -65,7 +66,7 @@ class Bundle:
         return shares
 
     def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
-        forest, lexical, offsets, _ = self.calibration
+        forest, lexical, offsets, *_ = self.calibration
         weight = substance(row)
         odds = [
             weight * (forest * math.log(share + VOTE_FLOOR) + lexical * score) + offset

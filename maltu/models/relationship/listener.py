@@ -22,7 +22,8 @@ INTIMATE = tuple(_AIMED_AND_OTHER)
 _CUES = [[itemgetter(*map(COUNTED.index, cues)) for cues in both] for both in _AIMED_AND_OTHER.values()]
 _NUMBERS = [RELATIONSHIPS.index(name) for name in INTIMATE]
 
-# Whoever came up first stays in view: after 엄마랑 싸웠어, 엄마 미워 is about her, and after 엄마 나 왔어, 엄마가 is "you".
+# Whoever came up first stays in view: after 엄마랑 싸웠어, 엄마 미워 is about her,
+# and after 엄마 나 왔어, 엄마가 means "you".
 _BACK, _AWAY = 0.8, 0.3  # steps against the run
 _LEAST_AIM, _MOST_AIM = -2.0, 2.0
 # Mistaking someone for a lover or a relative does the most harm, so these classes start behind, in log-odds.

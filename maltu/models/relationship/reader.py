@@ -148,9 +148,11 @@ class RelationshipReader:
 
         genders = softmax(list(map(add, state.odds[GENDER], prior[GENDER])))
         ages = softmax(list(map(add, state.odds[AGE], prior[AGE])))
-        if message.ages and not set(state.ages) & set(message.ages) or len(message.ages) == 1:
+        if message.ages and not (state.ages and set(state.ages) <= set(message.ages)):  # the narrower account stands
             state.ages = message.ages
-        age = _as_stated(state.ages) if state.ages else _if_sure(AGES, ages, _SURE_OF_AGE)
+        age = _as_stated(state.ages) if state.ages else None
+        if age is None and AGES[ages.index(max(ages))] in bundle.calibration.guessed_ages:
+            age = _if_sure(AGES, ages, _SURE_OF_AGE)
         values = [*state.session.means(), *context, *profile_features(genders, ages, partner_male)]
         return Inference(
             state.probabilities,

@@ -14,7 +14,10 @@ from maltu.training.relationship.retraining import train
 
 def _fit(_: Path) -> Archive:
     dataset = build_dataset(read_corpus(), extract)
-    return train(dataset, None, seed=0).bundle.to_archive()
+    bundle = train(dataset, None, seed=0).bundle
+    # On real people, ages learned from the corpus do no better than the commonest band. Safety still asks about minors.
+    bundle.calibration = bundle.calibration._replace(guessed_ages=["10s"])
+    return bundle.to_archive()
 
 
 RECIPE = Recipe(

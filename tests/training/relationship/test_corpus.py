@@ -1,6 +1,6 @@
 from itertools import groupby
 
-import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from maltu.training.relationship.corpus import read_corpus
@@ -23,6 +23,4 @@ def test_the_corpus_is_large_enough_and_every_speaker_is_labelled():
 
 def test_no_dialogue_is_a_near_duplicate_of_another():
     vectors = TfidfVectorizer(analyzer="char", ngram_range=(4, 4)).fit_transform(text for _, text in DIALOGUES)
-    similarity = (vectors @ vectors.T).toarray()
-    np.fill_diagonal(similarity, 0)
-    assert similarity.max() < 0.3
+    assert sparse.triu(vectors @ vectors.T, 1).max() < 0.3
