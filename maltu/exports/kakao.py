@@ -1,10 +1,8 @@
 """A KakaoTalk text export: its layout is fixed once, from its first record."""
 
-import gc
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -89,19 +87,6 @@ def _joined_starts(text: str) -> Iterator[int]:
             yield (start := title)
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Messages hold no cycles, yet the collector would go over all of them again and again as they pile up."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_without_collections()
 def read_kakao(text: str, name: str) -> Export:
     if "\n" not in text[:_HEAD]:
         text = text.replace("\r", "\n")

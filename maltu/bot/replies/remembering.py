@@ -91,7 +91,9 @@ def _note_names(draft: Draft, text: str) -> None:
 def _note_self(draft: Draft, text: str) -> None:
     frame, memory, script = draft.frame, draft.memory, draft.script
     if script.patterns.search("birthday", frame.text) or draft.thread.asker == "bot-birthday":
-        named = day_in(frame.text, draft.written_on, script) if script.patterns.search("exact day", frame.text) else None
+        named = (
+            day_in(frame.text, draft.written_on, script) if script.patterns.search("exact day", frame.text) else None
+        )
         if day := month_and_day(frame.text, script) or (named and f"{named:%m-%d}"):
             _file(memory.birthdays, frame.who.name if frame.who else "", day)
             draft.told.append("birthday")

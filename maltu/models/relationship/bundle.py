@@ -14,10 +14,6 @@ from maltu.models.archive import Archive, BundleError
 from maltu.models.linear import LinearModel
 from maltu.models.relationship.evidence import COLUMNS, substance
 from maltu.models.relationship.vetting import flaw_of
-from maltu.people import RELATIONSHIPS, Relationship
-
-
-from maltu.models.relationship.evidence import AGE, COLUMNS, substance
 from maltu.people import AGES, RELATIONSHIPS, Relationship
 
 DEFAULT_BUNDLE = data_file(__file__, "default.maltu")

@@ -156,9 +156,6 @@ class RelationshipReader:
 
         genders = softmax(list(map(add, state.odds[GENDER], prior[GENDER])))
         ages = softmax(list(map(add, state.odds[AGE], prior[AGE])))
-        if (message.ages and not set(state.ages) & set(message.ages)) or len(message.ages) == 1:
-
-
         if message.ages and not (state.ages and set(state.ages) <= set(message.ages)):  # the narrower account stands
             state.ages = message.ages
         age = _as_stated(state.ages) if state.ages else None
