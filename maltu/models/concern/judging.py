@@ -14,7 +14,7 @@ from maltu.language.signs import Signs
 from maltu.language.types import Analysis
 from maltu.models.concern.network import Floats, Network, shipped_network
 from maltu.models.concern.pieces import pieces_of
-from maltu.models.concern.themes import theme_names, themes_in
+from maltu.models.concern.themes import themes_in
 from maltu.models.concern.verdict import CONCERN_OF, FINDINGS, Verdict, gravest
 
 RECENT_SECONDS = 180  # a longer pause between messages parts them
@@ -28,12 +28,6 @@ _UNEASY_BAR, _SURE_BAR = -2.5, 2.0
 _ACROSS_MESSAGES = 1.5  # taken off, since most neighbouring messages have nothing to do with each other
 # A long story has many runs, and one of them passes by chance. However long, a sure finding still counts.
 _FREE_PIECES, _PER_PIECE = 3, 0.8
-# Taken off where no word belongs to a theme but these, which small talk is full of.
-_UNGROUNDED = 1.0
-_EVERYDAY_THEMES = frozenset(
-    {"admire", "again", "body", "child", "chores", "elder", "fiction", "food", "hearsay", "hyperbole", "intend", "kin"}
-    | {"laughter", "long_ago", "many", "me", "money", "not", "online", "partner", "pet", "reside", "thing", "want"}
-)
 # What the new message must add to the earlier ones, so that a harmless one does not raise their alarm again.
 _GAIN, _GAIN_AFTER_FINDING = 1.0, 4.0
 
@@ -71,11 +65,6 @@ def _rules() -> Signs:
     return Signs(data_file(__file__, "sure.tsv"), "ko")  # as Korean, so that spacing counts in neither language
 
 
-@cache
-def _telling_themes() -> list[int]:
-    return [number for number, name in enumerate(theme_names()) if name not in _EVERYDAY_THEMES]
-
-
 def _evidence(network: Network, analysis: Analysis, grams: Grams) -> list[bytes]:
     return [
         network.evidence(grams if piece is analysis else hashed_grams(piece), themes_in(piece)).tobytes()
@@ -99,15 +88,13 @@ def _learned_verdict(network: Network, earlier: list[bytes], new: list[bytes], l
     rows = np.frombuffer(b"".join([bytes(len(new[0])), *earlier, *new]), np.float32).reshape(-1, network.width)
     runs, totals = _runs(len(earlier), len(new)), np.add.accumulate(rows)
     before = totals.take(runs.starts, axis=0)
-    sums = totals.take(runs.ends, axis=0) - before
-    whole = network.scores(sums)
+    whole = network.scores(totals.take(runs.ends, axis=0) - before)
     scores = whole - runs.discounts
     if scores.max() <= _UNEASY_BAR:
         return _CALM
     across = runs.starts < len(earlier)
     gains = whole[across] - network.scores(totals[len(earlier)] - before[across])
     scores[across] = np.where(gains > least_gain, scores[across], -np.inf)
-    scores -= np.float32(_UNGROUNDED) * ~network.have_themes(sums, _telling_themes())[:, None]
     return gravest([_UNEASY, *_findings(scores[:, :-1], runs)]) if scores.max() > _UNEASY_BAR else _CALM
 
 

@@ -36,10 +36,6 @@ class Network:
             row[self._first_theme + theme] = 1
         return row
 
-    def have_themes(self, evidence: Floats, themes: list[int]) -> NDArray[np.bool_]:
-        """For each row, whether it has any of these themes."""
-        return np.asarray(evidence[:, self._first_theme :][:, themes].any(axis=1))
-
     def scores(self, evidence: Floats) -> Floats:
         """For each row, the log odds of each finding against none, and last those of an insult or a bias."""
         first = self._first_theme
