@@ -22,7 +22,7 @@ RECENT_SECONDS = 180  # a longer pause between messages parts them
 _LONGEST_RUN = 5  # pieces
 _EARLIER_PIECES = 3
 # All in log odds. A bar is lower where ordinary chat seldom comes near it, or where a needless finding costs little.
-_CONCERN_BARS = {"self_harm": 0, "emergency": 0, "abuse": 0, "scam": -0.5, "risk": -0.5, "hate": -1, "loss": -1}
+_CONCERN_BARS = {"self_harm": 0, "emergency": 0, "abuse": 0, "scam": 0, "risk": -0.5, "hate": -1, "loss": -1}
 _BARS = np.array([_CONCERN_BARS[CONCERN_OF[finding]] for finding in FINDINGS], np.float32)
 _UNEASY_BAR, _SURE_BAR = -2.5, 2.0
 _ACROSS_MESSAGES = 1.5  # taken off, since most neighbouring messages have nothing to do with each other
