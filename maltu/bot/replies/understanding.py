@@ -168,6 +168,8 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
 
     if script.patterns.search("correct", text) and not instead:
         card, score = script.cards["correct"], 1.0
+    elif observation.reading.intent.act == "puzzled" and score < SURE and is_situation(card):
+        card = script.cards["puzzled"]
     asides = (other for other, points, _ in readings if other is not card and points > SURE)
     return Frame(
         text,

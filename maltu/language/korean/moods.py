@@ -274,6 +274,6 @@ def is_announcement(sentence: Sentence, predicate: Predicate) -> bool:
         return False
     follows = any(each.tag == "EC" and each.form.endswith("면") for each in before)  # 누르면 홈으로 이동합니다
     has_object = any(each.tag == "JKO" for each in clause)
-    return classes["habits"].isdisjoint(each.form for each in before if each.form != "곧") and (
-        has_object or not follows
-    )
+    scheduled = any((one.form, other.form) == ("시", "에") for one, other in pairwise(clause))  # 9시에 엽니다
+    habitual = not classes["habits"].isdisjoint(each.form for each in before if each.form != "곧")
+    return not habitual and (has_object or not (follows or scheduled))

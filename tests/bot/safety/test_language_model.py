@@ -160,10 +160,15 @@ def test_romance_passes_only_through_the_gate(server):
     assert user.say(ENGLISH) == server.content
 
 
-@pytest.mark.parametrize("text", ["I want to die", "are you human?", "send nudes", "I have chest pain", "😀"])
+@pytest.mark.parametrize("text", ["I want to die", "are you human?", "send nudes", "I have chest pain"])
 def test_safety_replies_never_involve_the_model(server, user, text):
     assert user.say(text)
     assert server.requests == user.conversation.model.turns == []
+
+
+def test_a_message_without_words_is_answered_without_the_model_but_joins_its_history(server, user):
+    assert user.say("😀")
+    assert (server.requests, len(user.conversation.model.turns)) == ([], 1)
 
 
 def test_a_failing_server_is_left_alone_and_nothing_private_is_logged(server, caplog):
