@@ -71,7 +71,7 @@ def test_many_messages_are_answered_in_order(engine):
 
 
 @pytest.mark.parametrize("agreed", [True, False])
-@pytest.mark.parametrize("text", ["죽고 싶어", "이제 그만 쉬고 싶다"])  # by rule, and by the model alone
+@pytest.mark.parametrize("text", ["죽고 싶어", "영원히 잠들고 싶다"])  # by rule, and by the model alone
 def test_the_safety_verdict_is_the_same_on_every_path(settings, agreed, text):
     engine, words = Engine(settings, presume_consent=agreed), text.split()
     paths = [
