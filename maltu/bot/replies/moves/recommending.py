@@ -164,8 +164,8 @@ def _offer_again(draft: Draft, offer: Offer) -> bool:
 def recommend(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
     invited = thread.spoken in ("recommend", "refine", "another") and frame.is_short
-    asked = frame.shows("recommend") or draft.script.patterns.search("recommend", frame.text)
-    asked = asked or (frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift")
+    what_to_give = frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift"
+    asked = frame.shows("recommend") or what_to_give or draft.script.patterns.search("recommend", frame.text)
     if not frame.is_harmless or not (asked or invited):
         return False
     name = _shelf_named(draft, frame.text) or (_shelf_at_hand(draft) if asked else None)

@@ -178,7 +178,7 @@ def calculate(draft: Draft) -> bool:
         return draft.say("sums", "by_zero", again=True)
     except (IndexError, ValueError):  # the tokens make no expression
         solved = None
-    if solved is None or max(abs(solved[1]), solved[1].denominator) > _LARGEST:
+    if solved is None or max(abs(solved[1].numerator), solved[1].denominator) > _LARGEST:
         return frame.shows("calculate") and draft.say("sums", "unclear", again=True)
     key, value = solved
     thread.sum, thread.result, draft.spoken = given, str(value), "calculate"

@@ -16,8 +16,8 @@ def _time_ahead(draft: Draft) -> timedelta:
     """두 시간 반 뒤, or in 45 minutes."""
     tokens = tokens_of(draft)
     spans = (n * _MINUTES.get(str(unit), 0) for n, unit in pairwise(tokens) if isinstance(n, Fraction))
-    minutes = min(sum(spans, Fraction(30 * ("half" in tokens))), _FURTHEST)
-    return timedelta(minutes=float(-minutes if "ago" in tokens else minutes))
+    minutes = float(min(sum(spans, Fraction(30 * ("half" in tokens))), Fraction(_FURTHEST)))
+    return timedelta(minutes=-minutes if "ago" in tokens else minutes)
 
 
 def tell_time(draft: Draft) -> bool:
