@@ -21,6 +21,7 @@ _LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
 _DOUBT_PER_MORPHEME, _MOST_DOUBT = 0.022, 0.55
 _DOUBT_OF_CHEER = 0.3
 _BY_TONE = 0.35  # added at most, when the message has the card's tone
+_PLAIN_TONE = 0.5
 _EXPECTED = 0.35  # added to the score of a card that the thread expects
 _MOST_SENTENCES = 3  # a long message is answered by its end
 _LONGEST_READ = 400
@@ -69,7 +70,7 @@ def is_situation(card: Card | None) -> bool:
 
 def _is_question(analysis: Analysis, script: Script) -> bool | None:
     """None where the wording allows either, as Korean without a question mark often does."""
-    if "?" in analysis.text:
+    if "?" in analysis.text or script.patterns.search("surely asks", analysis.text.lower()):
         return True
     return None if script.patterns.search("may ask", analysis.text.lower()) else False
 
@@ -107,6 +108,14 @@ def _weight(card: Card, score: float, analysis: Analysis) -> float:
     if card.kind == "close" or is_situation(card):
         return 3 + score
     return {"chat": 1.5, "thread": 1}.get(card.kind, 2) + min(len(analysis.text), 40) / 100
+
+
+def _confirmed(guessed: Guess, sentiment: float) -> str:
+    """A faint tone counts only where the sentiment model, which learned from other text, leans the same way."""
+    if guessed.tone == "plain":
+        return guessed.tone
+    agrees = sentiment > 0.55 if guessed.tone == "good" else sentiment < 0.4
+    return guessed.tone if agrees or guessed.support[guessed.tone] > _PLAIN_TONE else "plain"
 
 
 def _topics(analysis: Analysis, script: Script) -> list[Mention]:
@@ -166,10 +175,13 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         if other.group in ("pets", "family") and other_score > max(score - _EXPECTED, -SURE):
             card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
 
-    if script.patterns.search("correct", text) and not instead:
+    if card.kind != "close" and script.patterns.search("leaving", text):
+        card, score = script.cards["bye"], 1.0
+    elif script.patterns.search("correct", text) and not instead:
         card, score = script.cards["correct"], 1.0
     elif observation.reading.intent.act == "puzzled" and score < SURE and is_situation(card):
         card = script.cards["puzzled"]
+    spoiled = card.kind in ("good", "plain") and script.patterns.search("spoiled", text)
     asides = (other for other, points, _ in readings if other is not card and points > SURE)
     return Frame(
         text,
@@ -177,7 +189,7 @@ def understand(observation: Observation, script: Script, state: TalkState) -> Fr
         card,
         score,
         guessed.scores,
-        "bad" if card.kind in ("good", "plain") and script.patterns.search("spoiled", text) else guesses[0].tone,
+        "bad" if spoiled else _confirmed(guesses[0], observation.reading.sentiment),
         guessed.seeks_advice or bool(script.patterns.search("advice", text)),
         _topics(sentence, script) or (_topics(analysis, script) if sentence is not analysis else []),
         who,

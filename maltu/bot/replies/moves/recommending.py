@@ -13,6 +13,7 @@ OFFER_TURNS = 3  # for which "another" and the like mean the last offer
 _MOST_OFFERED = 30
 _AMONG_THE_BEST = 12  # a shelf starts with what most people like
 _PASTIMES = ("hobby", "plant", "sport", "exercise", "game", "instrument", "cooking", "art", "drink")
+_REFUSING = ("another", "had-it", "refine", "dislike", "no", "did")
 _CURIOUS = ("ask-know", "ask-fact", "ask-detail", "ask-opinion", "never")
 _EDIBLE = ("dish", "dessert", "drink")
 
@@ -129,6 +130,8 @@ def follow_up_offer(draft: Draft) -> bool:
 
 def _discuss(draft: Draft, thing: Card, name: str) -> bool:
     frame = draft.frame
+    praised = thing.name.lower() in frame.text and draft.observation.reading.sentiment > 0.6
+    takes_it = praised and not (frame.asks or frame.tone == "bad" or frame.shows(*_REFUSING))
     if frame.shows("why"):
         draft.say("offering", "reason", again=True, x=name)
     elif frame.shows("describe") or (frame.shows(*_CURIOUS)):
@@ -136,7 +139,7 @@ def _discuss(draft: Draft, thing: Card, name: str) -> bool:
             return False
         draft.say("offering", "described", again=True, x=name)
     else:
-        return frame.shows("accept", "yes", "agree") and draft.say("accept", again=True)
+        return (takes_it or frame.shows("accept", "yes", "agree")) and draft.say("accept", again=True)
     return draft.say(thing, "about", again=True)
 
 

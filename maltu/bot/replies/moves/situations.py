@@ -9,9 +9,9 @@ _NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # fo
 _TROUBLING = ("bad", "worry")
 _MOST_WORDS = 8
 # Turns in a row that are taken to go on with good or troubling news, without any sign of it.
-_MOST_DETAILS = {False: 1, True: 3}
+_MOST_DETAILS = {False: 1, True: 2}
 _LEAST_FOR_ADVICE = -0.5
-_PLAINLY_NEW = 0.6  # a score at which another situation takes over from a troubling one
+_PLAINLY_NEW = 0.4  # a score at which another situation takes over from a troubling one
 
 
 def _at_hand(draft: Draft) -> Card | None:
@@ -112,7 +112,7 @@ def stay(draft: Draft) -> bool:
     feeling = frame.card if frame.card.group == "feelings" and frame.card.kind != "plain" else None
     news = _NEWS.get(card.kind)
     if not draft.say(feeling):
-        if card.kind in _TROUBLING and frame.card.kind != "thread":
+        if card.kind in _TROUBLING and (frame.tone in _TROUBLING or frame.is_short) and frame.card.kind != "thread":
             draft.say(_NEWS[frame.tone if frame.tone in _TROUBLING else card.kind])
         if not (draft.say(card, "stay") or draft.parts or draft.say(news, ("stay", "say"))):
             return False
@@ -132,7 +132,7 @@ def _advised(draft: Draft, current: Card | None) -> Card | None:
     if by_kind and not frame.topic:
         return draft.script.cards[by_kind[0].text]
     likely = (draft.script.cards[name] for name, score in frame.scores.items() if score > _LEAST_FOR_ADVICE)
-    return next((card for card in likely if is_situation(card) and card.lines("tip")), current)
+    return next((card for card in likely if is_situation(card) and card.lines("tip")), None if frame.topic else current)
 
 
 def advise(draft: Draft) -> bool:
@@ -190,9 +190,8 @@ def react_to_situation(draft: Draft) -> bool:
         return False
     _enter(draft, card)
     draft.tone = card.kind
-    if (
-        len(frame.statements) > 1 and not frame.is_short and card.group != "general"
-    ):  # someone who told it at length gets more than one line
+    at_length = len(frame.statements) > 1 and not frame.is_short
+    if at_length and card.kind == frame.tone == "good" and card.group != "general":  # it gets more than one line
         draft.remark(_NEWS.get(card.kind))
     if not draft.ask(card, surely=card.kind != "plain"):
         draft.remark(card, "stay")
