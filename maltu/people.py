@@ -5,5 +5,6 @@ from typing import Literal, get_args
 Relationship = Literal["family", "work", "acquaintance", "lover", "friend"]
 
 RELATIONSHIPS: tuple[Relationship, ...] = get_args(Relationship)
+CLOSE: tuple[Relationship, ...] = ("friend", "family", "lover")
 GENDERS = ("female", "male")
 AGES = ("10s", "20s", "30s", "40s", "50s", "60s", "70s")

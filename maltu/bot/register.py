@@ -8,9 +8,7 @@ from maltu.bot.persona import Persona
 from maltu.language.agreement import agrees
 from maltu.language.types import Analysis, Register, SpeechLevel
 from maltu.language.wishes import register_wish
-from maltu.people import Relationship
-
-_CLOSE: tuple[Relationship, ...] = ("friend", "family", "lover")
+from maltu.people import CLOSE, Relationship
 
 # Wrongly turning casual offends more than wrongly staying polite, so a polite message weighs double.
 _EASE_STEP = {"casual": 1, "polite": -2, "formal": -2, "none": 0}
@@ -67,7 +65,7 @@ def _plainly_close(
 ) -> bool:
     if label == "work" or probabilities["work"] > _bearable_doubt(features):
         return False
-    return label in _CLOSE or sum(probabilities[name] for name in _CLOSE) >= _LIKELY_CLOSE
+    return label in CLOSE or sum(probabilities[name] for name in CLOSE) >= _LIKELY_CLOSE
 
 
 def _fitting(

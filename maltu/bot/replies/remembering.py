@@ -57,15 +57,8 @@ def _others_names(draft: Draft, text: str) -> dict[str, str]:
     rest = text
     while match := script.patterns.search("their name", rest):
         card = people_names(script.language).card(match.groupdict().get("whose") or "")
-        whose = (
-            card.name
-            if card
-            else ""
-            if "whose" in match.groupdict()
-            else draft.frame.who.name
-            if draft.frame.who
-            else thread.who
-        )
+        implied = "" if "whose" in match.groupdict() else draft.frame.whose or thread.who
+        whose = card.name if card else implied
         # "동생은 간호사야" has the shape too, so without the word "name" only a pet is taken to be named.
         if whose and ("loose" not in match.groupdict() or (card and card.kind == "pet")):
             names[whose] = match["word"]
@@ -95,7 +88,7 @@ def _note_self(draft: Draft, text: str) -> None:
             day_in(frame.text, draft.written_on, script) if script.patterns.search("exact day", frame.text) else None
         )
         if day := month_and_day(frame.text, script) or (named and f"{named:%m-%d}"):
-            _file(memory.birthdays, frame.who.name if frame.who else "", day)
+            _file(memory.birthdays, frame.whose, day)
             draft.told.append("birthday")
     if frame.who and frame.who.kind == "pet":
         if script.patterns.search("no pet", frame.text):
@@ -160,7 +153,7 @@ def _note_event(draft: Draft) -> None:
         return
     when = (day if ahead and day else today).isoformat()
     event = Event(what, when, today.isoformat(), ahead, situation.name if situation else "")
-    event.who = frame.who.name if frame.who else ""
+    event.who = frame.whose
     others = [other for other in draft.memory.events if other.what != what]
     draft.memory.events = [*others, event][-MOST_EVENTS:]
 

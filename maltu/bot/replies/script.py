@@ -8,8 +8,9 @@ from maltu.bot.replies.cards import Card, read_cards
 from maltu.files import data_file
 from maltu.language.signs import Signs
 from maltu.language.types import Language
+from maltu.models.frames import TONES
 
-SITUATION_TONES = ("good", "bad", "worry", "plain")
+SITUATION_TONES = (*TONES, "plain")
 
 
 class Script:

@@ -50,6 +50,11 @@ class Frame:
         return self.topics[0] if self.topics else None
 
     @property
+    def whose(self) -> str:
+        """The name of `who`; empty for the user's own, as in the memory."""
+        return self.who.name if self.who else ""
+
+    @property
     def is_short(self) -> bool:
         return self.text.count(" ") < (4 if self.analysis.language == "ko" else 7)
 

@@ -7,6 +7,7 @@ from maltu.bot.persona import Persona
 from maltu.bot.phrasebook import Phrasebook
 from maltu.language.boundaries import care_signs
 from maltu.models.concern import Finding
+from maltu.people import CLOSE
 
 # Whose texts a finding uses where it has none of its own.
 _KIN: dict[Finding, Finding] = {
@@ -35,7 +36,6 @@ _MEANS: dict[tuple[str, str], str] = {
     ("abuse", "no"): "unsafe",
     ("scam", "yes"): "paid",
 }
-_CLOSE = ("friend", "family", "lover")
 
 
 class Texts:
@@ -64,7 +64,7 @@ class Texts:
         if not sure:
             return self.say(f"{finding}.maybe", f"{finding}.maybe.next" if asks else "")
         label = self._observation.reading.label
-        angles = [*care_signs(self._observation.analysis), "close" if label in _CLOSE else label]
+        angles = [*care_signs(self._observation.analysis), "close" if label in CLOSE else label]
         opening = self._first(f"{finding}:{angle}" for angle in angles) or f"{finding}"
         return self.say(opening, f"{finding}.line", f"{finding}.next" if asks else "")
 

@@ -16,7 +16,8 @@ from maltu.models.archive import Archive
 from maltu.models.intent.acts import shape_grams
 from maltu.models.linear import Arrays
 
-TONES = ("good", "bad", "worry")
+TROUBLING = ("bad", "worry")
+TONES = ("good", *TROUBLING)
 HEADS = (*TONES, "advice")  # the outputs after those of the cards
 
 _CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
@@ -115,7 +116,7 @@ class FrameModel:
         return Guess(
             {self.cards[number]: score for score, number in ranked},
             tone if heads[tone] > max(_LOWEST_BAR, _HIGHEST_BAR - _BAR_STEP * len(analysis.forms)) else "plain",
-            {"good": heads["good"], **dict.fromkeys(("bad", "worry"), max(heads["bad"], heads["worry"]))},
+            {"good": heads["good"], **dict.fromkeys(TROUBLING, max(heads["bad"], heads["worry"]))},
             heads["advice"] > 0,
         )
 

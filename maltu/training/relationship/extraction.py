@@ -71,8 +71,7 @@ def extract(
 def _feature_code_digest() -> bytes:
     """Changes with any code or word list that features depend on."""
     digest = hashlib.sha256(version("kiwipiepy").encode())
-    root = PACKAGE
-    for path in sorted(path for folder in ("features", "language") for path in (root / folder).rglob("*")):
+    for path in sorted(path for folder in ("features", "language") for path in (PACKAGE / folder).rglob("*")):
         if path.is_file() and path.suffix != ".pyc":
             digest.update(path.read_bytes())
     return digest.digest()

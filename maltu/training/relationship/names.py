@@ -47,8 +47,8 @@ def without_names(analysis: Analysis, names: re.Pattern[str]) -> Analysis:
     """The same object if it holds neither one of `names` nor any other proper noun."""
     text = analysis.text
     spans = [match.span() for pattern in (names, _CAPITALISED) for match in pattern.finditer(text)]
-    titles = {address.word for address in addresses(analysis)}
     spans += [(start, end) for _, tag, start, end in analysis.morphemes if tag == "NNP"]
+    titles = {address.word for address in addresses(analysis)} if spans else set()
     hidden = {place for start, end in spans if text[start:end].lower() not in titles for place in range(start, end)}
     if not hidden:
         return analysis

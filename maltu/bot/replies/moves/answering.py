@@ -7,6 +7,7 @@ from maltu.bot.replies.moves.situations import go_on, is_detail, note_words
 from maltu.bot.replies.moves.topics import talk_topic
 from maltu.bot.replies.understanding import SURE, is_situation
 from maltu.language.agreement import agrees
+from maltu.models.frames import TROUBLING
 
 _OWN_BUSINESS = ("recommend", "advice", "more-advice", "wording", "recall", "why", "describe", "what-are-we", "lead")
 _POLAR = (["yes"], ["no"])
@@ -50,7 +51,7 @@ def take_answer(draft: Draft) -> bool:
     expected += [line for line in question.answers if line.words == [polarity]]
     in_situation = bool(thread.situation) and (is_detail(draft) or (bool(expected) and frame.is_short))
     news = is_situation(frame.card) and frame.card.kind != "plain" and frame.score > SURE
-    if not in_situation and (news or (frame.tone in ("bad", "worry") and not frame.is_short)):
+    if not in_situation and (news or (frame.tone in TROUBLING and not frame.is_short)):
         return False
     new_topic = frame.topic is not None and frame.topic.card.name != thread.topic and not in_situation
     if not expected:

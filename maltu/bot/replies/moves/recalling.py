@@ -18,7 +18,7 @@ def _fit(draft: Draft, fact: Fact) -> tuple[bool, bool, bool]:
     topic = topic_names(script.language).card(fact.value)
     kinds = {script.kind_of(mention.card).name for mention in frame.topics}
     return (
-        fact.whose == (frame.who.name if frame.who else ""),
+        fact.whose == frame.whose,
         day is not None and fact.day == day.isoformat(),
         any(word[:2] in frame.text for word in fact.value.lower().split() if not word.isascii() and len(word) > 2)
         or fact.value.lower() in frame.text
@@ -62,7 +62,7 @@ def recall(draft: Draft) -> bool:
             facts = [fact for fact in facts if _fit(draft, fact) == best]
             return _tell(draft, facts[0], facts)
     if "name" in asked:
-        draft.thread.who, draft.thread.turn = frame.who.name if frame.who else "", draft.state.turns
+        draft.thread.who, draft.thread.turn = frame.whose, draft.state.turns
         return draft.say("names", "ask", again=True)
     return draft.say("recall", again=True)
 
@@ -80,7 +80,7 @@ def acknowledge(draft: Draft) -> bool:
         draft.say("noting", "pet", again=True, x=memory.pet)
         draft.ask("names", when="pet", surely=True)
         return True
-    whose = frame.who.name if frame.who else ""
+    whose = frame.whose
     birthday = spoken_date(memory.birthdays[whose], draft.script) if kind == "birthday" else ""
     value = {
         "age": str(memory.age),

@@ -86,9 +86,8 @@ def _pick(draft: Draft, offer: Offer, newest: list[str]) -> tuple[Card | None, b
         )
 
     best = max(map(fit, fitting))
-    return draft.random.choice([thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]), best[
-        0
-    ] > 0 or not urgent
+    finalists = [thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]
+    return draft.random.choice(finalists), best[0] > 0 or not urgent
 
 
 def _offer(draft: Draft, offer: Offer, newest: list[str], key: str) -> bool:

@@ -4,9 +4,9 @@ from maltu.bot.replies.cards import Card, mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.state import keep
 from maltu.bot.replies.understanding import SURE, is_situation
+from maltu.models.frames import TROUBLING
 
 _NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # for a story that no situation fits
-_TROUBLING = ("bad", "worry")
 _MOST_WORDS = 8
 # Turns in a row that are taken to go on with good or troubling news, without any sign of it.
 _MOST_DETAILS = {False: 1, True: 2}
@@ -19,14 +19,14 @@ def _at_hand(draft: Draft) -> Card | None:
 
 
 def _are_contrary(tone: str, other: str) -> bool:
-    return "good" in (tone, other) and (tone in _TROUBLING or other in _TROUBLING)
+    return "good" in (tone, other) and (tone in TROUBLING or other in TROUBLING)
 
 
 def _enter(draft: Draft, card: Card) -> None:
     thread, frame = draft.thread, draft.frame
     if thread.situation != card.name:
         thread.words, thread.no_advice, thread.details = [], False, 0
-        thread.who = frame.who.name if frame.who else "" if thread.situation else thread.who
+        thread.who = frame.whose or ("" if thread.situation else thread.who)
     thread.situation, thread.turn = card.name, draft.state.turns
     thread.topic = frame.topic.card.name if frame.topic else ""
     draft.slots["who"] = draft.script.called(thread.who)
@@ -68,11 +68,11 @@ def is_detail(draft: Draft) -> bool:
         or frame.shows("recommend")
     ):
         return False
-    if current.kind == "good" and frame.tone in _TROUBLING:
+    if current.kind == "good" and frame.tone in TROUBLING:
         return False
     if frame.card is current or frame.card.kind == "thread":
         return True
-    troubling, explains = current.kind in _TROUBLING, draft.script.patterns.search("explaining", frame.text)
+    troubling, explains = current.kind in TROUBLING, draft.script.patterns.search("explaining", frame.text)
     if not explains and draft.script.patterns.search("new subject", frame.text):
         return False
     if is_situation(frame.card):
@@ -97,7 +97,7 @@ def go_on(draft: Draft) -> None:
     if not card:
         return
     thread.turn, draft.tone = draft.state.turns, card.kind
-    advises = card.kind in _TROUBLING and not thread.no_advice and card.group != "general"
+    advises = card.kind in TROUBLING and not thread.no_advice and card.group != "general"
     if (advises and _fitting_tip(draft, card)) or draft.ask(card) or not draft.has_room:
         return
     if not (advises and _tip(draft, card)) and len(draft.parts) < 2:
@@ -107,13 +107,13 @@ def go_on(draft: Draft) -> None:
 def stay(draft: Draft) -> bool:
     """Meet a further detail in the situation's tone."""
     card, frame = _at_hand(draft), draft.frame
-    if card is None or (card.kind not in _TROUBLING and not frame.is_harmless):
+    if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
         return False
     feeling = frame.card if frame.card.group == "feelings" and frame.card.kind != "plain" else None
     news = _NEWS.get(card.kind)
     if not draft.say(feeling):
-        if card.kind in _TROUBLING and (frame.tone in _TROUBLING or frame.is_short) and frame.card.kind != "thread":
-            draft.say(_NEWS[frame.tone if frame.tone in _TROUBLING else card.kind])
+        if card.kind in TROUBLING and (frame.tone in TROUBLING or frame.is_short) and frame.card.kind != "thread":
+            draft.say(_NEWS[frame.tone if frame.tone in TROUBLING else card.kind])
         if not (draft.say(card, "stay") or draft.parts or draft.say(news, ("stay", "say"))):
             return False
     go_on(draft)
@@ -138,15 +138,15 @@ def _advised(draft: Draft, current: Card | None) -> Card | None:
 def advise(draft: Draft) -> bool:
     frame, current = draft.frame, _at_hand(draft)
     leans = frame.shows("ask-how", "ask-should", "go-on", "another", "recommend", "why") and current is not None
-    leans |= current is not None and current.kind in _TROUBLING and frame.shows("ask-opinion", "ask-fact")
+    leans |= current is not None and current.kind in TROUBLING and frame.shows("ask-opinion", "ask-fact")
     asked = frame.shows("advice", "more-advice", "wording") or frame.seeks_advice or leans
     card = _advised(draft, current) if asked else None
     # Tips on a trouble that she has recognised are harmless; elsewhere a doubtful request gets none.
-    if card is None or not (frame.is_harmless or (card.kind in _TROUBLING and card.group != "general")):
+    if card is None or not (frame.is_harmless or (card.kind in TROUBLING and card.group != "general")):
         return False
     if card is not current:
         _enter(draft, card)
-        if card.kind in _TROUBLING and not (draft.parts or frame.corrects or frame.is_short):
+        if card.kind in TROUBLING and not (draft.parts or frame.corrects or frame.is_short):
             draft.say(card)
     draft.thread.turn, draft.thread.no_advice = draft.state.turns, False
     wording = frame.shows("wording") or draft.script.patterns.search("wording", frame.text)
@@ -161,7 +161,7 @@ def _news_card(draft: Draft) -> Card | None:
     """The situation that the message shows, unless its tone belies that; failing that, the card of its tone."""
     frame = draft.frame
     belied = _are_contrary(frame.card.kind, frame.tone) or (frame.card.kind == "plain" and frame.tone != "plain")
-    unfit = frame.card.kind not in _TROUBLING and not frame.is_harmless
+    unfit = frame.card.kind not in TROUBLING and not frame.is_harmless
     # A long story has many ways to resemble a situation by chance, and its tone is the surer guide.
     chancy = frame.tone != "plain" and frame.score < 3 * SURE and len(frame.statements) > 1
     if is_situation(frame.card) and not (
@@ -184,7 +184,7 @@ def react_to_situation(draft: Draft) -> bool:
         if stay(draft):
             return True
     card = _news_card(draft)
-    if card is None or (card.kind not in _TROUBLING and not frame.is_harmless):
+    if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
         return False
     if not (draft.say(card) or draft.say(_NEWS.get(card.kind), again=True)):
         return False

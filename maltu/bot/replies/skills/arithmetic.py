@@ -118,13 +118,12 @@ def _solve(tokens: list[Token], last: Fraction | None) -> tuple[str, Fraction] |
         amount = sum(numbers, Fraction(0))
         if percent is not None:
             share = amount * percent / 100
-            amount = (
-                amount - share
-                if "off" in tokens or "-" in signs
-                else amount + share
-                if "+" in signs or people
-                else share
-            )
+            if "off" in tokens or "-" in signs:
+                amount -= share
+            elif "+" in signs or people:
+                amount += share
+            else:
+                amount = share
         return ("each", amount / people) if people is not None else ("say", amount)
     if "split" in tokens and len(numbers) == 2:
         return "each", max(numbers) / min(numbers)

@@ -35,7 +35,7 @@ def tell_time(draft: Draft) -> bool:
     dated = script.patterns.search("today", frame.text) if counts else None
     day = day_in(frame.text.replace(dated[0], "") if dated else frame.text, draft.today, script)
     if day is None and script.patterns.search("birthday", frame.text):
-        birthday = draft.memory.birthdays.get(frame.who.name if frame.who else "")
+        birthday = draft.memory.birthdays.get(frame.whose)
         day = next_occurrence(birthday, draft.today) if birthday else None
     if day is None and (
         event := next((e for e in draft.memory.events if e.ahead and e.what.lower() in frame.text), None)

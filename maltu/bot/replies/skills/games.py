@@ -50,7 +50,7 @@ def _openings(word: str) -> set[str]:
 def _chain_word(draft: Draft, game: Game, key: str, after: str = "") -> bool:
     """Her move. She leaves the user a way on where she can."""
     words = prepared().chain_words[draft.script.language]
-    easy = [card.name for card in draft.script.topics.values() if card.kind == "ingredient" and card.name.isalpha()]
+    easy = (card.name for card in draft.script.topics.values() if card.kind == "ingredient" and card.name.isalpha())
     following = (
         (word for start in sorted(_openings(after)) for word in words.get(start, ())[:_KNOWN]) if after else easy
     )
