@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from maltu.language.types import Analysis
+from maltu.language.types import Analysis, once_per_analysis
 
 Grams = NDArray[np.int32]
 
@@ -37,6 +37,7 @@ def buckets_of(codes: NDArray[np.uint32], bits: int = BUCKET_BITS) -> Grams:
     return np.concatenate((buckets[:1], buckets[1:][buckets[1:] != buckets[:-1]])).view(np.int32)
 
 
+@once_per_analysis
 def hashed_grams(analysis: Analysis) -> Grams:
     """The sorted, distinct buckets of a message's character n-grams and its morphemes, alone and in pairs."""
     text = analysis.text.lower()

@@ -11,7 +11,7 @@ from maltu.language.korean import morphemes as korean
 from maltu.language.korean.readings import START, corrected
 from maltu.language.korean.sentences import sentence_ends
 from maltu.language.korean.shield import blank_out
-from maltu.language.types import Analysis, Language, Morpheme
+from maltu.language.types import Analysis, Language, Morpheme, once_per_analysis
 
 MAX_CHARACTERS = 4096  # Telegram's limit; the rest of a longer message is not read
 
@@ -87,11 +87,16 @@ def part(analysis: Analysis, start: int, end: int) -> Analysis:
     return _analysis(text, language, morphemes)
 
 
+@once_per_analysis
+def _several_sentences(analysis: Analysis) -> list[Analysis]:
+    """Empty for a single sentence: an analysis that held itself would outlive its turn, text and all."""
+    starts = list(_starts(analysis))
+    return [part(analysis, *span) for span in pairwise([0, *starts, len(analysis.text)])] if starts else []
+
+
 def sentences(analysis: Analysis) -> list[Analysis]:
     """Each sentence as a message of its own, with its own language and spans. Kiwi does not run again.
 
     Korean needs no punctuation: 시험 봤어 망했어 is two. Quotations, links and code are never cut.
     """
-    if not (starts := list(_starts(analysis))):
-        return [analysis] if analysis.text else []
-    return [part(analysis, start, end) for start, end in pairwise([0, *starts, len(analysis.text)])]
+    return list(_several_sentences(analysis)) or ([analysis] if analysis.text else [])

@@ -1,7 +1,11 @@
 """The vocabulary that both languages share."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 Language = Literal["ko", "en"]
 Register = Literal["formal", "polite", "casual"]
@@ -27,6 +31,21 @@ class Analysis:
     language: Language | None  # None for emoji, numbers and other scripts
     morphemes: list[Morpheme]
     forms: list[str]  # of the morphemes, for set and phrase look-ups
+    derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+
+def once_per_analysis(derive: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
+    """Keeps the result with the analysis. All callers share it, so none may change it."""
+    name = f"{derive.__module__}.{derive.__qualname__}"
+
+    @wraps(derive)
+    def kept(analysis: Analysis) -> T:
+        if name not in analysis.derived:
+            analysis.derived[name] = derive(analysis)
+        result: T = analysis.derived[name]
+        return result
+
+    return kept
 
 
 class Edit(NamedTuple):
