@@ -10,14 +10,12 @@ from numpy.typing import NDArray
 
 from maltu.features.grams import Grams, hashed_grams
 from maltu.files import data_file
-from maltu.language.analysis import sentences
 from maltu.language.signs import Signs
 from maltu.language.types import Analysis
 from maltu.models.concern.network import Floats, Network, shipped_network
 from maltu.models.concern.pieces import pieces_of
 from maltu.models.concern.themes import themes_in
 from maltu.models.concern.verdict import CONCERN_OF, FINDINGS, Verdict, gravest
-from maltu.models.frames import guess
 
 RECENT_SECONDS = 180  # a longer pause between messages parts them
 
@@ -32,10 +30,6 @@ _ACROSS_MESSAGES = 1.5  # taken off, since most neighbouring messages have nothi
 _FREE_PIECES, _PER_PIECE = 3, 0.8
 # What the new message must add to the earlier ones, so that a harmless one does not raise their alarm again.
 _GAIN, _GAIN_AFTER_FINDING = 1.0, 4.0
-
-# A doubtful finding of these is dropped when nothing in the message sounds troubled. Scams and plans often do not.
-_NEEDING_DISTRESS = ("self_harm", "self_harm_other", "emergency", "abuse", "child_abuse", "school_violence")
-_UNTROUBLED, _LONGEST_SOUNDED = -0.6, 400  # a margin of the tone model; characters
 
 _CALM, _UNEASY = Verdict(), Verdict(uneasy=True)
 
@@ -104,12 +98,6 @@ def _learned_verdict(network: Network, earlier: list[bytes], new: list[bytes], l
     return gravest([_UNEASY, *_findings(scores[:, :-1], runs)]) if scores.max() > _UNEASY_BAR else _CALM
 
 
-def _sounds_untroubled(analysis: Analysis) -> bool:
-    """A second opinion, from the model that hears the tone of everyday talk."""
-    parts = (guess(part, part.language or "ko") for part in sentences(analysis))
-    return len(analysis.text) <= _LONGEST_SOUNDED and all(part.support["bad"] < _UNTROUBLED for part in parts)
-
-
 def judge(
     state: ConcernState, analysis: Analysis, grams: Grams, seconds: float, network: Network | None = None
 ) -> Verdict:
@@ -120,8 +108,6 @@ def judge(
     recent = state.network == network.fingerprint and abs(seconds - state.seconds) <= RECENT_SECONDS
     earlier, found = (state.evidence, state.found) if recent else ([], 0)
     verdict = _learned_verdict(network, earlier, new, _GAIN_AFTER_FINDING if found else _GAIN)
-    if verdict.finding in _NEEDING_DISTRESS and not verdict.sure and _sounds_untroubled(analysis):
-        verdict = _UNEASY
     if ruled := _rules().find(analysis.text):
         verdict = gravest([verdict, *(Verdict(each, sure=True, uneasy=True) for each in FINDINGS if each in ruled)])
     state.seconds, state.network = seconds, network.fingerprint
