@@ -1,10 +1,11 @@
 """Telegram Desktop's result.json, for one chat or a whole account."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from maltu.exports.chats import Export, Kind, Message
+from maltu.language.rich_text import rich_words
 
 _MEDIA: dict[str, Kind] = {
     "sticker": "sticker",
@@ -15,27 +16,10 @@ _MEDIA: dict[str, Kind] = {
 }
 
 
-def _words(node: object) -> str:
-    """Of a string, a list of pieces, or a piece with a text of its own."""
-    if isinstance(node, list):
-        return "".join(map(_words, node))
-    return _words(node.get("text")) if isinstance(node, dict) else node if isinstance(node, str) else ""
-
-
-def _lines(block: object) -> Iterator[str]:
-    """The text of a rich message. Its blocks can hold others, as lists and tables do."""
-    if isinstance(block, list):
-        for child in block:
-            yield from _lines(child)
-    elif isinstance(block, dict):
-        for field, child in block.items():
-            yield from [_words(child)] if field == "text" else _lines(child)
-
-
 def _content(record: dict[str, Any]) -> tuple[Kind, str]:
     if "forwarded_from" in record or "via_bot" in record:  # not the sender's own words
         return "other", ""
-    if text := _words(record).strip() or "\n".join(_lines(record.get("rich_message"))).strip():
+    if text := rich_words({"text": record.get("text")}) or rich_words(record.get("rich_message")):
         return "text", text
     if "photo" in record:
         return "photo", ""

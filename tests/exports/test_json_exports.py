@@ -99,8 +99,9 @@ def test_a_rich_message_is_text_and_brackets_in_text_are_not_nesting(tmp_path):
     blocks = [
         {"type": "paragraph", "text": ["내일 ", bold]},
         {"type": "list", "items": [{"blocks": [{"text": "우산"}]}]},
+        {"type": "photo", "caption": {"text": ["비", {"type": "custom_emoji", "alternative_text": "☔"}]}},
     ]
     brackets = '"[' * 100_000
     messages = [telegram(rich_message={"blocks": blocks}), telegram(text=brackets)]
     (chat,) = read_chats(written(tmp_path, {"type": "personal_chat", "messages": messages}))
-    assert [message.text for message in chat.messages] == ["내일 일곱 시\n우산", brackets]
+    assert [message.text for message in chat.messages] == ["내일 일곱 시\n우산\n비☔", brackets]

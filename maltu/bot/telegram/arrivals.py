@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -12,12 +12,11 @@ from telegram.ext import InvalidCallbackData
 
 from maltu.bot.keeping import Place
 from maltu.bot.messages import Button, Incoming, Medium
+from maltu.language.rich_text import rich_words
 from maltu.language.types import Language
 
 _PRESS = re.compile(r"maltu:(-?[0-9]{1,19}):(/.*)")
 _COMMAND = re.compile(r"(/[A-Za-z0-9_]{1,32})(?:@(\w+))?(?=\s|\Z)", re.ASCII)
-_RICH_TEXTS = ("text", "summary", "caption", "credit")
-_DEEPEST = 64  # lists and objects within one another
 _MEDIA: dict[str, Medium] = {
     "text": "text",
     "sticker": "sticker",
@@ -118,20 +117,6 @@ def _calls(text: str, bot: Identity) -> bool:
     return any(re.match(rf"{re.escape(name)}(?:야|아|님| ?씨)?(?!\w)", text, re.IGNORECASE) for name in bot.names)
 
 
-def _rich_words(node: object, *, inline: bool = False, depth: int = 0) -> Iterator[str]:
-    """The words of a rich message, a block to a line. Any other string in it is a type, an address or an id."""
-    if isinstance(node, str) and inline:
-        yield node
-    elif isinstance(node, list) and depth < _DEEPEST:
-        for child in node:
-            yield from _rich_words(child, inline=inline, depth=depth + 1)
-    elif isinstance(node, dict) and depth < _DEEPEST:
-        for field, child in node.items():
-            yield from _rich_words(child, inline=field in _RICH_TEXTS, depth=depth + 1)
-            if field in _RICH_TEXTS and not inline:
-                yield "\n"
-
-
 def _read_message(message: Message, bot: Identity, *, edited: bool) -> Arrival | None:
     date, user = int(((edited and message.edit_date) or message.date).timestamp()), message.from_user
     if message.migrate_to_chat_id:
@@ -140,9 +125,7 @@ def _read_message(message: Message, bot: Identity, *, edited: bool) -> Arrival |
     medium = "text" if rich else next((medium for field, medium in _MEDIA.items() if getattr(message, field)), None)
     if user is None or user.is_bot or message.sender_chat or medium is None:
         return None
-    text = message.text or message.caption or (message.sticker and message.sticker.emoji) or ""
-    if rich:
-        text = "".join(_rich_words(rich)).strip() or text
+    text = rich_words(rich) or message.text or message.caption or (message.sticker and message.sticker.emoji) or ""
     if message.forward_origin:
         text, medium = "", "forward"
     text = text.encode(errors="replace").decode()  # half of an emoji is valid in JSON and nowhere else

@@ -78,7 +78,7 @@ def _means_oneself(sentence: Sentence, position: int) -> bool:
     morphemes, predicate = sentence.morphemes, sentence.predicate
     if sentence.asks or sentence.text.startswith(("나도 ", "나는 ", "난 "), morphemes[0].start):
         return False
-    if tables.oneself().search(sentence.text, morphemes[0].start, morphemes[-1].end):
+    if tables.senses().search("oneself", sentence.text[morphemes[0].start : morphemes[-1].end]):
         return True
     if not predicate or predicate.ending != "어" or predicate.stem.endswith("주"):
         return False

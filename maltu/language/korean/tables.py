@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from maltu.files import data_file, read_table
+from maltu.language.signs import Signs
 from maltu.language.types import REGISTERS, Register, SpeechLevel
 
 _CONTEXT = 30  # characters that a rule may look back
@@ -105,8 +106,8 @@ def pronouns(lowering: bool) -> dict[str, str]:
 
 
 @cache
-def oneself() -> re.Pattern[str]:
-    return re.compile(f"(?<![가-힣])(?:{'|'.join(pattern for (pattern,) in rows('oneself'))})")
+def senses() -> Signs:
+    return Signs(data_file(__file__, "senses.tsv"), "ko", spaced=True)
 
 
 @cache

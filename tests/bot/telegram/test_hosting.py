@@ -266,7 +266,10 @@ async def test_filters_and_the_prompt_line_follow_the_reading(api, hosting):
 async def test_a_rich_message_is_restyled_with_its_formatting(api, hosting):
     def blocks(ending):
         text = ["주문이 ", {"type": "bold", "text": f"접수되었{ending}"}, ". ", {"type": "code", "text": "됩니다."}]
-        return {"blocks": [{"type": "paragraph", "text": text}, {"type": "pre", "text": FORMAL}]}
+        link = {"type": "url", "text": f"여기 있{ending}", "url": "https://example.org"}
+        folded = {"type": "details", "summary": FORMAL, "blocks": [{"type": "paragraph", "text": link}]}
+        quoted = {"type": "blockquote", "blocks": [{"type": "paragraph", "text": FORMAL}]}
+        return {"blocks": [{"type": "paragraph", "text": text}, {"type": "pre", "text": FORMAL}, folded, quoted]}
 
     async with hosting() as host:
         await host.say(1, *FRIEND)

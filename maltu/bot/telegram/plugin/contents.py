@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,16 +14,16 @@ from maltu.bot.borrowed import Span, borrowed_spans, occurrences
 from maltu.bot.conversation import Conversation
 from maltu.bot.hosting import Policy
 from maltu.bot.telegram.calls import LONGEST_CAPTION, LONGEST_TEXT, utf16_length
-from maltu.bot.telegram.plugin.formatting import restyle_entities, restyle_markup, restyle_rich, rich_runs
+from maltu.bot.telegram.plugin.formatting import is_prose, restyle_entities, restyle_markup, restyle_runs
 from maltu.bot.telegram.plugin.sparing import Spared
 from maltu.language.restyling import restyle
+from maltu.language.rich_text import rich_lines, rich_words
 from maltu.language.types import Register
 
 Data = dict[str, Any]
 
 _TEXT_CALLS = frozenset({"sendMessage", "editMessageText", "sendMessageDraft"})
 _LONGEST_SOURCE = 8 * LONGEST_TEXT  # markup included
-_PROSE_BLOCKS = ("paragraph", "footer")
 _DECORATION = re.compile(r"\A\W+|\W+\Z")
 
 
@@ -119,14 +120,9 @@ class Restyler:
         for field, syntax in ("html", "html"), ("markdown", "rich"):
             if register := self._register(text := rich.get(field)):
                 changes[field] = restyle_markup(str(text), syntax, register, self._kept(str(text), register))
-        if isinstance(blocks := rich.get("blocks"), list):
-            whole = "\n".join(run for block in blocks for run, _ in rich_runs(block.get("text")))
-            if register := self._register(whole):
-                changes["blocks"] = [self._block(block, register) for block in blocks]
+        if "blocks" in rich and (register := self._register(rich_words(rich))):
+            changes["blocks"] = deepcopy(rich["blocks"])
+            for line in rich_lines(changes["blocks"]):
+                if any(map(is_prose, line)):
+                    restyle_runs(line, register, self._kept("".join(run.text for run in line), register))
         return rich | changes
-
-    def _block(self, block: Data, register: Register) -> Data:
-        if block.get("type") not in _PROSE_BLOCKS:
-            return block
-        kept = self._kept("".join(run for run, _ in rich_runs(block["text"])), register)
-        return block | {"text": restyle_rich(block["text"], register, kept)}

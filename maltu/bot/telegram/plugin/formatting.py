@@ -1,7 +1,7 @@
 """Restyling a Bot API call's text with its entities, HTML or Markdown intact."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from telegram import MessageEntity
@@ -9,10 +9,12 @@ from telegram import MessageEntity
 from maltu.bot.borrowed import Span
 from maltu.bot.telegram.calls import utf16_length
 from maltu.language.restyling import restyle_with_edits
+from maltu.language.rich_text import Run
 from maltu.language.types import Edit, Register
 
 # Every other kind, known or yet to come, marks text that must stay as it is.
 _STYLES = frozenset({"bold", "italic", "underline", "strikethrough", "spoiler", "text_link"})
+_RICH_PROSE = _STYLES | {"paragraph", "footer", "details", "marked", "url", "anchor_link"}
 _HTML = re.compile(
     r"<(code|pre|blockquote|table|tg-emoji|tg-time)\b[^<>]*>.*?(?:</\1\s*>|\Z)"
     r"|&quot;(?:(?!&quot;)[^\n]){1,300}+&quot;|&#?\w+;|<[^<>]*>",
@@ -74,29 +76,15 @@ def restyle_entities(
     return restyled, moved
 
 
-def rich_runs(node: object, *, prose: bool = True) -> Iterator[tuple[str, bool]]:
-    """The strings of a block's text, and whether each may change."""
-    if isinstance(node, str):
-        yield node, prose
-    elif isinstance(node, list):
-        for child in node:
-            yield from rich_runs(child, prose=prose)
-    elif isinstance(node, dict):
-        yield from rich_runs(node.get("text"), prose=prose and node.get("type") in _STYLES)
-
-
-def _refilled(node: object, runs: Iterator[str]) -> object:
-    if isinstance(node, list):
-        return [_refilled(child, runs) for child in node]
-    if isinstance(node, dict):
-        return node | {"text": _refilled(node["text"], runs)} if "text" in node else node
-    return next(runs) if isinstance(node, str) else node
-
-
-def restyle_rich(node: object, register: Register, kept: Sequence[Span]) -> object:
-    runs = list(rich_runs(node))
-    bounds = [0, *accumulate(len(run) for run, _ in runs)]
-    fixed = [span for span, (_, prose) in zip(pairwise(bounds), runs, strict=True) if not prose]
-    restyled, edits = restyle_with_edits("".join(run for run, _ in runs), register, protected=[*fixed, *kept])
+def restyle_runs(line: Sequence[Run], register: Register, kept: Sequence[Span]) -> None:
+    """Rewrites a line of a rich message where it stands."""
+    bounds = [0, *accumulate(len(run.text) for run in line)]
+    fixed = [span for span, run in zip(pairwise(bounds), line, strict=True) if not is_prose(run)]
+    restyled, edits = restyle_with_edits("".join(run.text for run in line), register, protected=[*fixed, *kept])
     moved = [0, *(_moved(bound, edits) for bound in bounds[1:])]
-    return _refilled(node, (restyled[start:end] for start, end in pairwise(moved)))
+    for run, (start, end) in zip(line, pairwise(moved), strict=True):
+        run.holder[run.key] = restyled[start:end]
+
+
+def is_prose(run: Run) -> bool:
+    return _RICH_PROSE.issuperset(run.within)

@@ -16,11 +16,10 @@ from maltu.bot.store.inbox import Entry, InboxError
 from maltu.bot.telegram.faults import log
 from maltu.bot.telegram.service.dispatcher import MOST_CHATS, Dispatcher
 from maltu.bot.telegram.service.metrics import Metrics
+from maltu.bot.telegram.service.transport import PollRequest
 
 _BATCH = 100  # the most that one poll brings
 _HEALTHY_SECONDS = 90
-
-Updates = tuple[Update, ...]
 
 
 class UpdateQueue(asyncio.Queue[object]):
@@ -48,15 +47,14 @@ class UpdateQueue(asyncio.Queue[object]):
         await self._dispatcher.store(self._polled)
         self._polled = []
 
-    async def poll(self, get_updates: Callable[[int | None], Awaitable[Updates]], offset: int | None) -> Updates:
-        async def store_and_poll() -> Updates:
+    async def poll(self, get_updates: Callable[[int | None], Awaitable[object]], offset: int | None) -> None:
+        async def store_and_poll() -> None:
             await self.store_polled()
             # After a quiet week ids start anywhere, and an old offset would confirm updates unseen.
-            updates = await get_updates(None if offset == self._spent_offset else offset)
+            await get_updates(None if offset == self._spent_offset else offset)
             self._spent_offset, self._failing_since = offset, None
-            return updates
 
-        return await retry(store_and_poll, self._report)
+        await retry(store_and_poll, self._report)
 
     def _report(self, error: Exception) -> bool:
         if isinstance(error, InvalidToken):
@@ -75,13 +73,14 @@ class UpdateQueue(asyncio.Queue[object]):
 class UpdaterBot(Bot):
     """The Updater's own bot, whose polls go through the queue."""
 
-    def __init__(self, queue: UpdateQueue, **options: Any) -> None:
-        super().__init__(**options)
-        self._queue = queue
+    def __init__(self, queue: UpdateQueue, get_updates_request: PollRequest, **options: Any) -> None:
+        super().__init__(get_updates_request=get_updates_request, **options)
+        self._queue, self._polls = queue, get_updates_request
 
-    async def get_updates(self, offset: int | None = None, *args: Any, **options: Any) -> Updates:
+    async def get_updates(self, offset: int | None = None, *args: Any, **options: Any) -> tuple[Update, ...]:
         if options["timeout"]:
-            return await self._queue.poll(partial(super().get_updates, **options), offset)
+            await self._queue.poll(partial(super().get_updates, **options), offset)
+            return self._polls.updates
         # The Updater's last poll, as it stops, would only confirm. The inbox knows a repeat, so nothing waits for that.
         with suppress(InboxError):
             await self._queue.store_polled()

@@ -77,24 +77,25 @@ class _AiohttpRequest(BaseRequest):
         return answer
 
 
-def _readable(update: dict[str, Any]) -> dict[str, Any]:
+def _read(update: dict[str, Any]) -> Update:
     try:
-        Update.de_json(update)
+        return Update.de_json(update)
     except Exception as error:
         log.warning("Update %s is malformed (%s) and is passed over.", update["update_id"], type(error).__name__)
-        return {"update_id": update["update_id"]}
-    return update
+        return Update(update["update_id"])
 
 
-class _PollRequest(_AiohttpRequest):
-    """Empties an update that the library cannot read. It would fail its whole batch, at every poll from then on."""
+class PollRequest(_AiohttpRequest):
+    """Reads a poll's updates one by one. The library would fail the batch for one, at every poll from then on."""
 
-    @staticmethod
-    def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        answer = _AiohttpRequest.parse_json_payload(payload)
-        return answer | {"result": list(map(_readable, answer.get("result", ())))}
+    updates: tuple[Update, ...] = ()
+
+    def parse_json_payload(self, payload: bytes) -> dict[str, Any]:  # type: ignore[override]
+        answer = super().parse_json_payload(payload)
+        self.updates = tuple(map(_read, answer.get("result", ())))
+        return answer | {"result": []}
 
 
 def bot_options(token: str, server: str, seconds: float) -> dict[str, Any]:
-    requests = {"request": _AiohttpRequest(server, seconds), "get_updates_request": _PollRequest(server, seconds)}
+    requests = {"request": _AiohttpRequest(server, seconds), "get_updates_request": PollRequest(server, seconds)}
     return {"token": token, "base_url": f"{server.rstrip('/')}/bot", **requests}
