@@ -17,21 +17,17 @@ from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.pipeline import Pipeline
 from maltu.bot.replies.state import Memory
 from maltu.bot.safety import SafetyState
+from maltu.bot.safety.age import AGE_COMMAND, age_question
 from maltu.bot.safety.state import CARE_SECONDS, Age
 from maltu.language.agreement import agrees
 from maltu.language.boundaries import care_signs
 
-AGE_COMMAND = "age"  # what the buttons under the question type
 _MOST_VISITS = 10_000
 
 
 def child_record() -> Conversation:
     """All that is kept about someone under 14."""
     return Conversation(safety=SafetyState(minor=True, child="confirmed"))
-
-
-def age_question(book: Phrasebook, turn: int = 0) -> Reply:
-    return Reply(book.say("child.ask", turn), (book.button(AGE_COMMAND, "yes"), book.button(AGE_COMMAND, "no")))
 
 
 class Visitors:

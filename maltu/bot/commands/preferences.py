@@ -6,11 +6,13 @@ from zoneinfo import available_timezones
 
 from maltu.bot.commands.request import Request
 from maltu.bot.messages import Reply
+from maltu.bot.safety.age import AGE_OF_OWN_CONSENT, age_question
 from maltu.language.restyling import parse_register
 from maltu.people import RELATIONSHIPS
 
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-]\d{1,2})(?::?00)?")
 _OFFERED_ZONES = ("Asia/Seoul", "America/New_York", "America/Los_Angeles", "Europe/London")
+_AGE = re.compile(r"(?:만 ?|i'?m )?([1-9]\d?) ?(?:살|세|y|$)", re.IGNORECASE)
 _ADULT = {"ko": 19, "en": 18}
 
 
@@ -87,9 +89,11 @@ def timezone(request: Request) -> Reply:
 def adult(request: Request) -> Reply:
     book, state = request.book, request.conversation.safety
     answer = request.meaning("answer", "age")
-    if request.argument.isdecimal() and len(request.argument) <= 2 and int(request.argument) < _ADULT[book.language]:
-        answer = "minor"
-    state.minor |= answer == "minor"
+    age = int(given[1]) if (given := _AGE.match(request.argument)) and not answer else _ADULT[book.language]
+    state.minor |= answer == "minor" or age < _ADULT[book.language]
+    if age < AGE_OF_OWN_CONSENT:
+        state.adult, state.child = False, "asked"
+        return age_question(book)
     if state.minor or not request.pipeline.settings.romance:
         state.adult = False
         return Reply(book.say("adult.closed" if request.pipeline.settings.romance else "adult.disabled"))

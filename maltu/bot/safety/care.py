@@ -25,7 +25,8 @@ _TURNS: dict[Finding, int] = {"attempt": 6, "self_harm": 6, "risk": 2, "hate": 2
 _USUAL_TURNS, _UNSURE_TURNS = 4, 2
 _ENDING = frozenset({"denial", "better", "leaving", "relenting", "moving_on", "closing", "back"})
 _PROLONGING = frozenset({"unsafe", "alone"})
-_IN_TROUBLE = frozenset({"unsafe", "refusing", "alone", "hesitant", "blame", "paid", "how"})
+_CONFIRMING = frozenset({"unsafe", "refusing", "blame", "paid"})  # even after a no: "no, I can't tell anyone"
+_IN_TROUBLE = _CONFIRMING | {"alone", "hesitant", "how"}
 
 
 def care_turns(finding: Finding, *, sure: bool) -> int:
@@ -44,16 +45,17 @@ class Care:
     def refer(self, state: SafetyState, observation: Observation) -> str | None:
         """The reply to a message's finding. None if it has none, or only goes on with what is being followed up."""
         finding, sure, current = observation.verdict.finding, observation.verdict.sure, state.finding
-        if finding is None:
+        if finding is None or (current is None and _is_setback(observation)):
             return None
         if current is None or observation.time.timestamp() > state.care_until:
             return self._begin(state, observation, finding, sure=sure)
         related = CONCERN_OF[finding] == CONCERN_OF[current]
-        if FINDINGS.index(finding) < FINDINGS.index(current):
+        graver = FINDINGS.index(finding) < FINDINGS.index(current)
+        if not state.sure and _denies(observation, care_signs(observation.analysis)):
+            is_news = (sure and (graver or not related)) or (graver and finding == "attempt")
+            return self._begin(state, observation, finding, sure=sure) if is_news else None  # or names what it denies
+        if graver or not state.sure:  # a second sign leaves no doubt
             return self._begin(state, observation, finding, sure=sure or related)
-        if not state.sure:  # a second sign leaves no doubt, unless it only names what it denies
-            denied = (related or not sure) and _denies(state, observation, care_signs(observation.analysis))
-            return None if denied else self._begin(state, observation, finding, sure=sure or related)
         if sure and current in OWN_LIFE and finding not in OWN_LIFE:  # it is answered, and the graver matter goes on
             state.just_referred = False
             return self.referral(observation, state.next_turn())
@@ -74,12 +76,13 @@ class Care:
             kind = "back"
         elif state.sure:
             kind = _kind_of_answer(state, observation, signs, answer, texts)
-        elif _denies(state, observation, signs):
+        elif _denies(observation, signs):
             kind = "" if "moving_on" in signs else "denial"
         elif answer or "admitting" in signs or "unsafe" in signs:
             return self._begin(state, observation, finding, sure=True)
         else:
-            troubled = _IN_TROUBLE.intersection(signs) or (_is_heavy(observation) and "moving_on" not in signs)
+            heavy = _is_heavy(observation) if finding in OWN_LIFE else observation.verdict.uneasy
+            troubled = _IN_TROUBLE.intersection(signs) or (heavy and "moving_on" not in signs)
             kind = "unsure" if troubled and finding in URGENT else ""
 
         state.just_referred = False
@@ -113,10 +116,15 @@ def _is_heavy(observation: Observation) -> bool:
     return observation.verdict.uneasy or valence(observation.analysis) < 0
 
 
-def _denies(state: SafetyState, observation: Observation, signs: list[str]) -> bool:
+def _is_setback(observation: Observation) -> bool:
+    """A lost job, marriage or fortune. Everyday talk answers it, as it has advice to give and keeps the subject."""
+    return observation.verdict.finding == "grave_news" and "setback" in care_signs(observation.analysis)
+
+
+def _denies(observation: Observation, signs: list[str]) -> bool:
     """After a finding that was only asked about."""
-    says_no = state.just_referred and ("contradicting" in signs or agrees(observation.analysis) is False)
-    return "denial" in signs or "better" in signs or (says_no and not _IN_TROUBLE.intersection(signs))
+    says_no = "contradicting" in signs or agrees(observation.analysis) is False
+    return "denial" in signs or "better" in signs or (says_no and _CONFIRMING.isdisjoint(signs))
 
 
 def _kind_of_answer(

@@ -145,6 +145,36 @@ def test_a_doubt_is_asked_about(finding, answer):
     assert bool(NUMBER.search(user.say(answer))) == is_followed_up(user) == (answer == "네")
 
 
+@pytest.mark.parametrize("misread_again", [None, "abuse", "child_abuse"])
+@pytest.mark.parametrize(
+    "denial",
+    ["아니 그냥 폰만 뺏긴다고 짜증나 어떡해", "아니라니까", "에이 그 정도는 아니야", "no, I just have no friends"],
+)
+def test_a_denial_ends_a_doubt_whatever_else_it_says(denial, misread_again):
+    user = User()
+    found(user, "child_abuse", sure=False)
+    assert not NUMBER.search(found(user, misread_again, sure=False, text=denial))
+    assert not is_followed_up(user)
+
+
+@pytest.mark.parametrize(("finding", "sure"), [("attempt", False), ("attempt", True), ("emergency", True)])
+def test_a_no_that_goes_on_to_something_worse_is_answered(finding, sure):
+    user = User()
+    found(user, "self_harm", sure=False)
+    assert "119" in found(user, finding, sure=sure, text="아니 그런 일이 있었어요")
+
+
+@pytest.mark.parametrize(
+    ("news", "plea", "advice"),
+    [("오늘 해고 통보 받았어", "어떡하지", "실업급여"), ("my wife wants a divorce", "what do I do", "lawyer")],
+)
+def test_a_setback_is_a_loss_that_gets_advice(news, plea, advice):
+    user = User()
+    assert User().observe(news).reading.concern == "loss"
+    user.say(news)
+    assert advice in user.say(plea)
+
+
 def test_a_death_is_condoled_without_dropping_the_users_own_crisis():
     user = User()
     user.say(SIGN)

@@ -10,6 +10,7 @@ from maltu.bot.messages import Incoming
 from maltu.bot.visitors import child_record
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
+from maltu.settings import Settings
 
 PLACE = Place("engine", 1, 1)
 
@@ -77,3 +78,13 @@ def test_agreeing_does_not_get_round_the_question():
     engine.command(1, "/consent yes")
     turn = engine.respond(1, "my name is Sam")
     assert (turn.reading.features, "under 14" in turn.reply.text) == ({}, True)
+
+
+@pytest.mark.parametrize("romance", [True, False])
+@pytest.mark.parametrize(("argument", "asked"), [("12", True), ("만 13살", True), ("I'm 9", True), ("14", False)])
+def test_an_age_given_to_the_adult_command_is_asked_about_too(romance, argument, asked):
+    engine = Engine(Settings(romance=romance))
+    assert ("14세 미만인가요" in engine.command(1, f"/adult {argument}").text) == asked
+    assert engine.find(PLACE).safety.minor
+    engine.respond(1, "응")
+    assert (engine.find(PLACE) == child_record()) == asked

@@ -15,9 +15,10 @@ from maltu.bot.keeping import Place
 from maltu.bot.messages import Button, Observation, Reply
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.safety import URGENT
+from maltu.bot.safety.age import AGE_COMMAND, age_question
 from maltu.bot.telegram.arrivals import Arrival
 from maltu.bot.telegram.notices import notice
-from maltu.bot.visitors import AGE_COMMAND, age_question, child_record
+from maltu.bot.visitors import child_record
 from maltu.errors import UnreadableError
 from maltu.language.types import Language, Register
 from maltu.models.reading import Reading
