@@ -1,13 +1,13 @@
 """The one turn: load a conversation, hear the user, answer, save. The terminal, the plugin and the service call it."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 from maltu.bot.borrowed import borrowed_spans
@@ -34,8 +34,7 @@ if TYPE_CHECKING:
 Chat = str | int | Place
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(NamedTuple):
     """A turn between `Engine.hear` and `Engine.answer`."""
 
     place: Place
@@ -76,8 +75,7 @@ class Engine:
         self._visitors = Visitors(self.pipeline, self._commands)
         self._name, self._presume_consent = name, presume_consent
         self._keeper = self.store if persistent else InMemory()
-        self._locks: WeakValueDictionary[Place, threading.RLock] = WeakValueDictionary()
-        self._locks_guard = threading.Lock()
+        self._lock_of = _locks()
 
     @cached_property
     def store(self) -> "Store":
@@ -104,13 +102,13 @@ class Engine:
 
     def restyle(self, chat: Chat, text: str) -> str:
         """Your own text in this chat's register. For a chat that Maltu does not know it stays as it is."""
-        with self._holding(chat) as place:
+        with self._lock_of(place := self._place(chat)):
             register = self.policy.register_for(self.find(place), text)
         return restyle_with_edits(text, register, protected=borrowed_spans(text)).text if register else text
 
     def forget(self, chat: Chat, *, leaving: Conversation | None = None) -> None:
         """Erase all that is kept about a chat."""
-        with self._holding(chat) as place:
+        with self._lock_of(place := self._place(chat)):
             self._keeper.erase(place, leaving=leaving)
             self._visitors.forget(place)
 
@@ -121,7 +119,7 @@ class Engine:
     @contextmanager
     def conversation(self, chat: Chat) -> Iterator[Conversation]:
         """A chat's state, held for this thread and saved when the block ends."""
-        with self._holding(chat) as place:
+        with self._lock_of(place := self._place(chat)):
             conversation, is_new = self._load(place, self._keeper)
             yield conversation
             self._keeper.save(place, conversation, is_new=is_new)
@@ -143,13 +141,13 @@ class Engine:
 
     def turn(self, chat: Chat, incoming: Incoming) -> tuple[Reply, Reading | None]:
         """Hear and answer. There is no reading of a command or of a stranger."""
-        with self._holding(chat) as place:
+        with self._lock_of(place := self._place(chat)):
             heard = self.hear(place, [incoming], self._keeper)
             return self.answer(heard), heard.reading
 
     def observe(self, chat: Chat, incoming: Incoming, *, counts: bool = True) -> Heard:
         """Read what someone else will answer. Unless it `counts`, nothing is saved."""
-        with self._holding(chat) as place:
+        with self._lock_of(place := self._place(chat)):
             conversation, is_new = self._load(place, self._keeper)
             if incoming.is_command:
                 incoming = self._alarming_words(incoming) or replace(incoming, text="")
@@ -244,13 +242,21 @@ class Engine:
             self._save(heard.place, heard.keeper, conversation, is_new=heard.is_new)
         return reply
 
-    @contextmanager
-    def _holding(self, chat: Chat) -> Iterator[Place]:
-        place = chat if isinstance(chat, Place) else Place(self._name, chat, chat)
-        with self._locks_guard:
-            lock = self._locks.setdefault(place, threading.RLock())
-        with lock:
-            yield place
+    def _place(self, chat: Chat) -> Place:
+        return chat if isinstance(chat, Place) else Place(self._name, chat, chat)
+
+
+def _locks() -> Callable[[Place], threading.RLock]:
+    """A lock for each place, which lasts while it is in use or among the latest."""
+    living: WeakValueDictionary[Place, threading.RLock] = WeakValueDictionary()
+    guard = threading.Lock()
+
+    @lru_cache(maxsize=1024)
+    def lock_of(place: Place) -> threading.RLock:
+        with guard:
+            return living.setdefault(place, threading.RLock())
+
+    return lock_of
 
 
 def _is_stranger(conversation: Conversation) -> bool:

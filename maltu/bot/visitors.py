@@ -53,7 +53,7 @@ class Visitors:
 
     def admit(self, place: Place, record: Conversation) -> None:
         """Once someone may be read, their record takes over what their visit began."""
-        if record.may_be_read and (visit := self.forget(place)):
+        if record.may_be_read and place in self._visits and (visit := self.forget(place)):
             record.safety.take_care_from(visit.safety)
             record.safety.minor |= visit.safety.minor
             record.safety.child = visit.safety.child

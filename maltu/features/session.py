@@ -1,7 +1,7 @@
 """Running totals over one speaker's messages, updated in constant time."""
 
 from dataclasses import dataclass, field
-from operator import add
+from itertools import compress, count
 
 SESSION_MINUTES = 30.0  # of silence end a session
 
@@ -12,9 +12,12 @@ class Totals:
     sums: list[float] = field(default_factory=list)
 
     def add(self, values: list[float]) -> None:
-        self.sums = list(map(add, self.sums, values)) if self.messages else values
+        if not self.messages:
+            self.sums = [0.0] * len(values)
+        for position in compress(count(), values):  # a message shows few of the cues
+            self.sums[position] += values[position]
         self.messages += 1
 
     def means(self) -> list[float]:
         messages = self.messages
-        return [total / messages for total in self.sums]
+        return [total and total / messages for total in self.sums]

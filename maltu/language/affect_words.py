@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from maltu.files import data_file, read_table
 from maltu.language.lexicon import Lexicon, is_negated
-from maltu.language.types import Analysis, Language
+from maltu.language.types import Analysis, Language, once_per_analysis
 
 PLUTCHIK = ("anger", "fear", "anticipation", "trust", "surprise", "sadness", "joy", "disgust")
 
@@ -92,7 +92,9 @@ def _in_words(analysis: Analysis) -> list[Feeling]:
     return found
 
 
-def _find(analysis: Analysis) -> tuple[Feeling, ...]:
+@once_per_analysis
+def feelings(analysis: Analysis) -> tuple[Feeling, ...]:
+    """The feeling of each word in order, negation applied, and then of each kind of symbol."""
     found = _in_words(analysis)
     if symbols := _SYMBOL.findall(analysis.text):
         glad = sum(feeling.polarity for feeling in found) > 0
@@ -100,20 +102,6 @@ def _find(analysis: Analysis) -> tuple[Feeling, ...]:
             if feeling and not (glad and feeling.name == "tears"):  # 너무 좋아 ㅠㅠ
                 found.append(feeling)
     return tuple(found)
-
-
-# Several components ask about the same message in turn.
-_latest: tuple[Analysis | None, tuple[Feeling, ...]] = (None, ())
-
-
-def feelings(analysis: Analysis) -> tuple[Feeling, ...]:
-    """The feeling of each word in order, negation applied, and then of each kind of symbol."""
-    global _latest
-    asked, found = _latest
-    if asked is not analysis:
-        found = _find(analysis)
-        _latest = analysis, found
-    return found
 
 
 def polarity_counts(analysis: Analysis) -> tuple[int, int]:

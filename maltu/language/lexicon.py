@@ -11,7 +11,9 @@ from maltu.language.types import Analysis
 
 Value = TypeVar("Value")
 _Step = dict[str, str] | None  # form -> tag prefix; None is a gap
+_Entry = tuple[str, tuple[_Step, ...], _Step, Value]  # the first tag, the other steps, the step beyond an opening gap
 
+_ANY = ""
 _LONGEST_GAP = 3
 _KOREAN_BEFORE = frozenset({"안", "못"})
 _KOREAN_AFTER = frozenset({"않", "못하", "못", "없", "아니", "말"})
@@ -39,14 +41,15 @@ def _step(word: str) -> _Step:
 
 
 def _end_of_match(steps: tuple[_Step, ...], analysis: Analysis, position: int) -> int | None:
+    forms = analysis.forms
     for index, step in enumerate(steps):
         if step is None:
             rest = steps[index + 1 :]
-            ends = (_end_of_match(rest, analysis, position + gap) for gap in range(_LONGEST_GAP + 1))
-            return next(filter(None, ends), None)
-        if position >= len(analysis.forms):
+            for after in range(position, position + _LONGEST_GAP + 1):
+                if end := _end_of_match(rest, analysis, after):
+                    return end
             return None
-        tag = step.get(analysis.forms[position])
+        tag = step.get(forms[position]) if position < len(forms) else None
         if tag is None or not analysis.morphemes[position].tag.startswith(tag):
             return None
         position += 1
@@ -55,22 +58,30 @@ def _end_of_match(steps: tuple[_Step, ...], analysis: Analysis, position: int) -
 
 class Lexicon(Generic[Value]):
     def __init__(self, entries: Iterable[tuple[str, Value]]) -> None:
-        self._by_first_form: dict[str, list[tuple[str, tuple[_Step, ...], Value]]] = {}
+        # By first form and then by second: a form such as 하 or 이 begins many patterns, and is in most messages.
+        self._index: dict[str, dict[str, list[_Entry[Value]]]] = {}
         for pattern, value in entries:
             first, *rest = map(_step, pattern.split())
+            beyond_gap = rest[1] if len(rest) > 1 and rest[0] is None else None
             for form, tag in (first or {}).items():
-                self._by_first_form.setdefault(form, []).append((tag, tuple(rest), value))
+                by_second = self._index.setdefault(form, {_ANY: []})
+                for second in (rest and rest[0]) or by_second:
+                    by_second.setdefault(second, by_second[_ANY].copy()).append((tag, tuple(rest), beyond_gap, value))
 
     def find(self, analysis: Analysis) -> list[Hit[Value]]:
         """Every match, overlapping ones included, in order of position."""
-        hits = []
-        index = self._by_first_form
-        for start, form in enumerate(analysis.forms):
-            if form in index:
-                found_tag = analysis.morphemes[start].tag
-                for tag, rest, value in index[form]:
-                    if found_tag.startswith(tag) and (end := _end_of_match(rest, analysis, start + 1)):
-                        hits.append(Hit(value, start, end))
+        hits, forms = [], analysis.forms
+        for second, by_second in enumerate(map(self._index.get, forms), 1):
+            if not by_second:
+                continue
+            near = forms[second : second + _LONGEST_GAP + 1]
+            for tag, rest, beyond_gap, value in (near and by_second.get(near[0])) or by_second[_ANY]:
+                if beyond_gap and beyond_gap.keys().isdisjoint(near):
+                    continue
+                if analysis.morphemes[second - 1].tag.startswith(tag) and (
+                    end := _end_of_match(rest, analysis, second)
+                ):
+                    hits.append(Hit(value, second - 1, end))
         return hits
 
 

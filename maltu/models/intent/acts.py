@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from maltu.features.grams import Grams, morpheme_bucket
-from maltu.language.types import Analysis
+from maltu.language.types import Analysis, once_per_analysis
 from maltu.models.linear import Arrays, LinearModel, softmax
 
 GOAL_ACTS = ("statement", "question", "request")
@@ -27,11 +26,7 @@ _LENGTHS = (0, 1, 2, 3, 4, 4, 6, 6, 6, 9)
 _EDGE = ("", "", 0, 0)
 
 
-@lru_cache(maxsize=1 << 14)
-def _bucket(*parts: object) -> int:
-    return morpheme_bucket(repr(parts), "@")
-
-
+@once_per_analysis
 def shape_grams(analysis: Analysis) -> Grams:
     """How a message starts and ends, how long it is and who is in it: what a bag of n-grams loses of an act."""
     words = [morpheme for morpheme in analysis.morphemes if morpheme[1].startswith(_WORD_TAGS)]
@@ -41,21 +36,21 @@ def shape_grams(analysis: Analysis) -> Grams:
     asks = "?" in text[-6:]
     length = _LENGTHS[min(text.count(" ") + 1, len(_LENGTHS) - 1)]
     people = not _YOU.isdisjoint(analysis.forms), not _I.isdisjoint(analysis.forms)
-    nouns = min(sum(word[1] in _NOUN_TAGS for word in words), _MANY_NOUNS)
-    buckets = [
-        _bucket("first", first[0]),
-        _bucket("start", first[0], second[0]),
-        _bucket("opening", first[1], second[1], asks),
-        _bucket("last", last[0], last[1]),
-        _bucket("end", second_last[0], last[0]),
-        _bucket("ending", second_last[1], last[0], asks),
-        _bucket("closing", third_last[0], second_last[0], last[0]),
-        _bucket("length", length, last[1][:1]),
-        _bucket("asks", asks, length),
-        _bucket("people", people, asks),
-        _bucket("nouns", nouns, analysis.language),
-    ]
-    return np.array(buckets, np.int32)
+    nouns = min(len([word for word in words if word[1] in _NOUN_TAGS]), _MANY_NOUNS)
+    shapes = (
+        ("first", first[0]),
+        ("start", first[0], second[0]),
+        ("opening", first[1], second[1], asks),
+        ("last", last[0], last[1]),
+        ("end", second_last[0], last[0]),
+        ("ending", second_last[1], last[0], asks),
+        ("closing", third_last[0], second_last[0], last[0]),
+        ("length", length, last[1][:1]),
+        ("asks", asks, length),
+        ("people", people, asks),
+        ("nouns", nouns, analysis.language),
+    )
+    return np.array([morpheme_bucket(repr(shape), "@") for shape in shapes], np.int32)
 
 
 @dataclass(frozen=True, slots=True)

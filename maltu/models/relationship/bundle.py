@@ -1,6 +1,7 @@
 """A relationship model: lexical scores, the forest above them, and its calibration."""
 
 import math
+import threading
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,12 +60,20 @@ class Bundle:
         options.log_severity_level = 4
         options.add_session_config_entry("session.load_model_format", "ONNX")  # the one that was vetted
         self._session = onnxruntime.InferenceSession(forest, options, providers=["CPUExecutionProvider"])
+        # Passing arrays in and out costs half as much as the trees, so the forest keeps one row and one result.
+        self._row, self._shares = (np.zeros((1, len(names)), np.float32) for names in (columns, RELATIONSHIPS))
+        self._binding, self._voting = self._session.io_binding(), threading.Lock()
+        self._binding.bind_ortvalue_input("row", onnxruntime.OrtValue.ortvalue_from_numpy(self._row))
+        self._binding.bind_ortvalue_output("probabilities", onnxruntime.OrtValue.ortvalue_from_numpy(self._shares))
 
     def votes(self, row: list[float]) -> list[float]:
         """The forest's share for each of RELATIONSHIPS."""
         if self._positions:
             row = [row[position] for position in self._positions]
-        shares: list[float] = self._session.run(["probabilities"], {"row": np.array([row], np.float32)})[0][0].tolist()
+        with self._voting:
+            self._row[0] = row
+            self._session.run_with_iobinding(self._binding)
+            shares: list[float] = self._shares.tolist()[0]
         return shares
 
     def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
