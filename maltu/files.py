@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,7 +30,8 @@ def decoded(content: bytes, name: object) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(decoded(path.read_bytes(), path))
+    """Text that was copied from a web page can have no-break spaces, and from a Mac decomposed Hangul."""
+    return tomllib.loads(unicodedata.normalize("NFC", decoded(path.read_bytes(), path)).replace("\u00a0", " "))
 
 
 def read_table(path: Path) -> list[list[str]]:

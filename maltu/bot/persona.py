@@ -8,6 +8,7 @@ from typing import Any, get_args
 from maltu.errors import MaltuError
 from maltu.files import data_file, read_toml
 from maltu.language.types import REGISTERS, Language, Register, nearest_register
+from maltu.tables import plain
 
 FORMAT = 1
 GENDERS = ("female", "male", "none")
@@ -74,10 +75,10 @@ def _persona(own: dict[str, Any], default: dict[str, Any]) -> Persona:
         raise ValueError(f"`{unknown[0]}` is not one of {', '.join(_KEYS)}")
     if merged["format"] != FORMAT:
         raise ValueError(f"this version of Maltu reads `format = {FORMAT}`")
-    if merged["gender"] not in GENDERS:
+    if (gender := plain(str(merged["gender"]))) not in GENDERS:
         raise ValueError(f"`gender` must be one of {', '.join(GENDERS)}")
-    registers = merged["registers"]
-    if not isinstance(registers, list) or not registers or any(register not in REGISTERS for register in registers):
+    registers = [plain(str(each)) for each in merged["registers"]] if isinstance(merged["registers"], list) else []
+    if not registers or any(register not in REGISTERS for register in registers):
         raise ValueError(f"`registers` must list one or more of {', '.join(REGISTERS)}")
 
     def texts(key: str) -> dict[Language, str]:
@@ -85,7 +86,7 @@ def _persona(own: dict[str, Any], default: dict[str, Any]) -> Persona:
 
     return Persona(
         name=texts("name"),
-        gender=merged["gender"],
+        gender=gender,
         character=texts("character"),
         likes={language: _likes(value) for language, value in _by_language("likes", own, default).items()},
         registers=tuple(register for register in REGISTERS if register in registers),

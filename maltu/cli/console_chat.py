@@ -10,21 +10,19 @@ from rich.console import Console
 
 from maltu.bot.engine import Engine
 from maltu.bot.messages import Attachment, Button, Incoming, Reply
+from maltu.bot.phrasebook import Phrasebook
 from maltu.cli.terminal import printable
 from maltu.models.reading import Reading
 
 _CHAT = "me"
 _LEAVE = ("/quit", "/exit")
 
-# LENNA's states have clinical names, which someone who is only tired should not have to read.
-_MOOD_WORDS = {"stress": "tense", "excitement": "upbeat", "depression": "low", "calm": "calm"}
-
 
 def _summary(reading: Reading) -> str:
     ranked = sorted(reading.relationship.items(), key=lambda item: -item[1])[:2]
     parts = [", ".join(f"{name} {share:.0%}" for name, share in ranked), f"{reading.speech_level} → {reading.register}"]
     if reading.mood != "neutral":
-        parts.append(_MOOD_WORDS[reading.mood])
+        parts.append(Phrasebook("en").term(f"mood:{reading.mood}"))
     return " · ".join(parts)
 
 

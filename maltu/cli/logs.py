@@ -47,7 +47,7 @@ def _write_json(chat: "Export", *, named: bool) -> None:
             {"time": time, "sender": sender, "kind": kind, "text": text}
             if kind == "text"
             else {"time": time, "sender": sender, "kind": kind}
-            for time, sender, kind, text in chat.messages[start : start + _JSON_BATCH]
+            for time, sender, kind, text in map(msgspec.structs.astuple, chat.messages[start : start + _JSON_BATCH])
         ]
         sys.stdout.buffer.write(
             encode_lines([{"chat": chat.name, **record} for record in records] if named else records)

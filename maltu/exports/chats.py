@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from maltu.errors import MaltuError
 from maltu.people import Relationship
@@ -10,7 +12,9 @@ from maltu.people import Relationship
 Kind = Literal["text", "photo", "video", "sticker", "file", "voice", "call", "deleted", "other"]
 
 
-class Message(NamedTuple):
+class Message(msgspec.Struct, frozen=True, gc=False):
+    """An export holds millions, which the garbage collector would otherwise go over again and again."""
+
     time: datetime  # the writer's wall clock, without a zone
     sender: str
     kind: Kind

@@ -7,7 +7,7 @@ from datetime import datetime
 from operator import itemgetter
 
 from maltu.exports.chats import Message
-from maltu.exports.records import BARE_NOTICE, NAMED_NOTICE, messages, with_line_breaks
+from maltu.exports.records import BARE_NOTICE, NAMED_NOTICE, chunks, messages, with_line_breaks
 from maltu.exports.stamps import CLOCK, DAY, SPACE, day_of, time_of_day
 
 WINDOWS_DAY = rf"-{{5,40}}{SPACE}?({DAY}){SPACE}?-{{5,40}}"
@@ -26,9 +26,15 @@ def _before_notice(body: str, ending: str) -> str:
     return "\n".join([first, *rest[:end]])
 
 
-def read_windows(text: str, ending: str) -> list[Message]:
-    """`text` starts at its first dashed day."""
-    days = re.split(rf"{ending}{WINDOWS_DAY}[ \t]*(?=\r?\n|\Z)", ending + text)
+def read_windows(text: str, start: int, ending: str) -> list[Message]:
+    """The first dashed day is at `start`."""
+    day = re.compile(rf"{ending}{WINDOWS_DAY}[ \t]*(?=\r?\n|\Z)")
+    runs = (_windows_days(day.split(chunk), ending) for chunk, _ in chunks(text, start, ending, day))
+    return [message for run in runs for message in run]
+
+
+def _windows_days(days: list[str], ending: str) -> list[Message]:
+    """After the first item, dates alternate with their lines."""
     split = re.compile(ending + _WINDOWS_MESSAGE).split
     times: list[datetime] = []
     senders: list[str] = []
@@ -57,10 +63,10 @@ def _is_notice(sender: str, body: str) -> bool:
     return bool(_AFTER_NAME.match(body, len(sender))) and body[: len(sender)].split() == sender.split()
 
 
-def read_mac(text: str, separator: str) -> list[Message]:
-    """`text` starts at its header."""
+def read_mac(text: str, start: int, separator: str) -> list[Message]:
+    """The header is at `start`."""
     times, senders, bodies = [], [], []
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    rows = csv.reader(io.StringIO(text[start:], newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         header = [title.strip().lower() for title in next(rows)]
         fields = itemgetter(*map(header.index, ("date", "user", "message")))

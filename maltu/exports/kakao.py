@@ -26,28 +26,29 @@ _MEMBERS = re.compile(r" (\d+) 카카오톡 대화|,.* (\d+) 님과 카카오톡
 _HEADER_LINE = re.compile(
     rf".*(?:카카오톡 대화|KakaoTalk Chats|Talk_|저장한 날짜|Date Saved).*|{DAY}|{'|'.join(STAMPS)}|"
 )
+_DECOMPOSED = re.compile("[\u1100-\u1112][\u1161-\u1175]")
 _DIGITS = re.compile(r"\d+")
 
 
-def _by_records(read: Callable[[str, str], list[Message]], text: str) -> list[Message]:
+def _by_records(read: Callable[[str, int, str], list[Message]], text: str, start: int) -> list[Message]:
     """Records end in CRLF, so a bare LF proves that a line goes on with a message, however much it looks like one.
 
     In a copy whose endings were mixed up, LF ends records too. Time then keeps running forward, which it does not
     across a pasted chat.
     """
-    lines, ended = text.count("\n"), text.count("\r\n")
+    lines, ended = text.count("\n", start), text.count("\r\n", start)
     if not ended:
-        return read(text, "\n")
-    strict = read(text, "\r\n")
+        return read(text, start, "\n")
+    strict = read(text, start, "\r\n")
     if ended > (1 - _MIXED_SHARE) * lines:
         return strict
-    loose = read(text.replace("\r\n", "\n"), "\n")
+    loose = read(text[start:].replace("\r\n", "\n"), 0, "\n")
     in_order = all(one.time <= following.time for one, following in pairwise(loose))
     return loose if in_order and len(strict) < (1 - _MIXED_SHARE) * len(loose) else strict
 
 
-def _layout(head: str) -> tuple[int, str, Callable[[str], list[Message]]] | None:
-    found: list[tuple[int, str, Callable[[str], list[Message]]]] = []
+def _layout(head: str) -> tuple[int, str, Callable[[str, int], list[Message]]] | None:
+    found: list[tuple[int, str, Callable[[str, int], list[Message]]]] = []
     if match := re.search(f"^{MAC_HEADER}", head, re.MULTILINE):
         found.append((match.start(), "macOS", partial(read_mac, separator=match[1])))
     if match := re.search(f"^{WINDOWS_DAY}", head, re.MULTILINE):
@@ -90,7 +91,7 @@ def _joined_starts(text: str) -> Iterator[int]:
 def read_kakao(text: str, name: str) -> Export:
     if "\n" not in text[:_HEAD]:
         text = text.replace("\r", "\n")
-    if not re.search("[가-힣]", head := text[:_HEAD]) and not unicodedata.is_normalized("NFC", head):
+    if _DECOMPOSED.search(text):  # even one line, or its stamp would not be seen
         text = unicodedata.normalize("NFC", text)
     if text.count("\n") > MAX_LINES:
         raise MaltuError(f"{name} has more than {MAX_LINES:,} lines; export a shorter period.")
@@ -112,7 +113,7 @@ def _read_one(text: str, name: str) -> Export:
     if _ends_inside_a_stamp(text):
         raise MaltuError(f"{name} is cut off in its last line; export it again.")
     try:
-        messages = read(text[start:])
+        messages = read(text, start)
     except ValueError as error:
         raise MaltuError(f"{name} is damaged or cut off ({error}); export it again.") from error
     first_line = text[:start].partition("\n")[0]

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from maltu.exports.chats import Export, Message
 
 _LEAST_SHARED = 3  # fewer may be one greeting sent to everybody
@@ -81,7 +83,7 @@ class _Timeline:
         for day, minutes in other.days.items():
             own = self.days.setdefault(day, {})
             for minute, messages in minutes.items():
-                renamed = [m._replace(sender=renaming.get(m.sender, m.sender)) for m in messages]
+                renamed = [replace(m, sender=renaming.get(m.sender, m.sender)) for m in messages]
                 if own.setdefault(minute, renamed) != renamed:
                     own[minute] = _united(own[minute], renamed)
         self.speakers |= set(renaming.values())

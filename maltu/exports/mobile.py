@@ -6,7 +6,7 @@ from itertools import compress
 from operator import add
 
 from maltu.exports.chats import Message
-from maltu.exports.records import BARE_NOTICE, messages, with_line_breaks
+from maltu.exports.records import BARE_NOTICE, chunks, messages, with_line_breaks
 from maltu.exports.stamps import CLOCK, DAY, ENGLISH_DATE, SPACE, WORDED_DATE, day_of, time_of_day
 
 _TIME_FIRST = rf"({CLOCK}),{SPACE}({ENGLISH_DATE})"
@@ -20,7 +20,6 @@ STAMPS = (
 )
 AFTER_STAMP = f"[,:]{SPACE}"
 
-_CHUNK = 1 << 17  # characters at a time: the pieces stay in the processor's cache, and memory stays low
 _BARE_NOTICE = re.compile(BARE_NOTICE)
 _DAY = re.compile(DAY)
 _DATE = re.compile(rf"{ENGLISH_DATE}|\d{{4}}\D+\d\d?\D+\d\d?")
@@ -45,23 +44,19 @@ def _without_trailers(body: str, ending: str, stamp: re.Pattern[str], today: dat
     return "\n".join(lines)
 
 
-def read_mobile(text: str, ending: str, stamp: str) -> list[Message]:
-    """`text` starts at its first record, and `ending` comes before every other."""
+def read_mobile(text: str, start: int, ending: str, stamp: str) -> list[Message]:
+    """The first record is at `start`, and `ending` comes before every other."""
     # A system line has a stamp and no sender.
     record = re.compile(rf"{ending}{stamp}(?:,{SPACE}([^\n]{{0,200}}?){SPACE}:(?:{SPACE}|(?=\r?\n|\Z))|{AFTER_STAMP})")
     alone = re.compile(stamp)
     date, clock = (2, 1) if stamp == _TIME_FIRST else (1, 2)
     found: list[Message] = []
-    start = 0
-    while start < len(text):
-        following = record.search(text, start + _CHUNK)
-        end = following.start() if following else len(text)
-        parts = record.split(text[start:end] if start else ending + text[:end])
+    for chunk, following in chunks(text, start, ending, record):
+        parts = record.split(chunk)
         senders, bodies = parts[3::4], parts[4::4]
         days = [*map(day_of, parts[date::4]), day_of(following[date]) if following else datetime.max]
         for number in with_line_breaks(bodies):
             bodies[number] = _without_trailers(bodies[number], ending, alone, days[number], days[number + 1])
         times = map(add, days, map(time_of_day, parts[clock::4]))
         found += messages(compress(times, senders), filter(None, senders), compress(bodies, senders))
-        start = end
     return found

@@ -1,7 +1,8 @@
 """From the columns that every KakaoTalk layout yields to messages."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import compress, count
 from typing import cast
@@ -9,6 +10,8 @@ from typing import cast
 from maltu.exports.chats import Kind, Message
 from maltu.exports.stamps import SPACE
 from maltu.files import data_file, read_table
+
+_CHUNK = 1 << 17  # characters at a time: the pieces stay in the processor's cache, and memory stays low
 
 
 def _patterns(table: str) -> list[tuple[str, str]]:
@@ -30,6 +33,16 @@ _PLACEHOLDER = re.compile(
 _MAY_BE_A_PLACEHOLDER = re.compile(r"[!-~]|사진|동영|이모|파일|음성|보이|페이|삭제|샵검|톡게|연락|선물|지도|송금|정산")
 
 
+def chunks(text: str, first: int, ending: str, record: re.Pattern[str]) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """Runs of whole records from `first` on, each with the `ending` before it, and the record that follows the run."""
+    start = first
+    while start < len(text):
+        following = record.search(text, start + _CHUNK)
+        end = following.start() if following else len(text)
+        yield text[start:end] if start > first else ending + text[start:end], following
+        start = end
+
+
 def with_line_breaks(bodies: list[str]) -> list[int]:
     return [number for number, body in enumerate(bodies) if "\n" in body]
 
@@ -44,6 +57,4 @@ def messages(times: Iterable[datetime], senders: Iterable[str], bodies: Iterable
                 texts[number] = match[match.lastindex]
             else:
                 kinds[number], texts[number] = cast(Kind, _PLACEHOLDERS[match.lastindex - 1][0]), ""
-    names: dict[str, str] = {}
-    named = list(senders)
-    return list(map(Message, times, map(names.setdefault, named, named), kinds, texts))
+    return list(map(Message, times, map(sys.intern, senders), kinds, texts))

@@ -74,6 +74,10 @@ def test_the_terminal_shows_the_reading_takes_buttons_and_remembers(run):
     assert "→ polite" in run("chat", "--fresh", text="안녕하세요\n").stdout
 
 
+def test_the_terminal_names_a_mood_in_plain_words(run):
+    assert "· low)" in run("chat", "--fresh", text="오늘 너무 피곤하고 우울해요\n").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [

@@ -49,7 +49,7 @@ def test_a_telegram_chat_keeps_only_the_senders_own_words(tmp_path):
         {"type": "unsupported", "id": 9},
     ]
     (chat,) = read_chats(written(tmp_path, {"name": "해솔", "type": "personal_chat", "messages": messages}))
-    assert [message[1:] for message in chat.messages] == [
+    assert [(m.sender, m.kind, m.text) for m in chat.messages] == [
         ("해솔", "text", "여기\x1b example.com \\x41"),
         ("해솔", "other", ""),
         ("user2", "sticker", ""),
@@ -70,7 +70,7 @@ def test_a_whole_account_marks_what_is_not_one_to_one(tmp_path):
 def test_nikl_labels_itself_through_an_editable_mapping(tmp_path):
     written(tmp_path, {"id": "M", "document": [nikl(1, "학교 : 친구"), nikl(2, "기타 : 온라인 커뮤니티")]})
     chats, left_out = labelled_chats(tmp_path)
-    assert [message[2:] for message in chats[0].messages] == [("text", "내일 와?ㅋㅋ"), ("photo", "")]
+    assert [(m.kind, m.text) for m in chats[0].messages] == [("text", "내일 와?ㅋㅋ"), ("photo", "")]
     assert chats[0].messages[0].time == datetime(2019, 3, 2, 21, 10)
     assert chats[0].labels["result.json#D1:1"] == Label("friend", "female", "20s")
     assert "온라인 커뮤니티" in left_out[0]

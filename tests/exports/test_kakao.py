@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 
 from maltu import MaltuError
 from maltu.cli.logs import logs
@@ -55,6 +56,19 @@ def test_a_copy_saved_by_another_program_reads_the_same(tmp_path, number, resave
     assert records(tmp_path / "copy") == expected(case)
 
 
+@pytest.mark.parametrize("layout", [android, ios, windows])
+def test_one_decomposed_line_is_a_message_of_its_own(layout):
+    lines = layout(conversation(TEXTS)).split("\r\n")
+    lines[-9] = unicodedata.normalize("NFD", lines[-9])
+    assert read_kakao("\r\n".join(lines), "chat.txt").messages == conversation(TEXTS)
+
+
+@pytest.mark.parametrize("layout", [android, ios, windows])
+def test_a_chat_of_many_days_is_read_whole(layout):
+    messages = conversation([f"{n}번째 이야기\n둘째 줄" for n in range(10_000)], minutes=37)
+    assert read_kakao(layout(messages), "chat.txt").messages == messages
+
+
 pieces = st.sampled_from(
     [
         "안녕",
@@ -93,7 +107,7 @@ def test_mixed_line_endings_lose_no_message(layout):
 
 def test_overlapping_exports_from_two_phones_count_once(tmp_path):
     whole = conversation([*TEXTS[:19], "ㅋㅋ", "ㅋㅋ", *TEXTS[19:]])
-    other_phone = [m._replace(sender={"해솔": "솔이", "다온": "나"}[m.sender]) for m in whole[12:]]
+    other_phone = [structs.replace(m, sender={"해솔": "솔이", "다온": "나"}[m.sender]) for m in whole[12:]]
     save(tmp_path / "a.txt", whole[:20])
     save(tmp_path / "b.txt", other_phone, windows)
     save(tmp_path / "c.csv", whole[30:], mac)
@@ -180,7 +194,7 @@ def test_exports_with_gaps_give_their_union(tmp_path_factory, holders, shared_da
 
 def test_a_sticker_prefix_on_one_device_makes_no_second_message(tmp_path):
     whole = conversation(["가", "이모티콘 나", "다", "라"], minutes=0)
-    save(tmp_path / "a.txt", [whole[0], whole[1]._replace(text="나"), whole[3]])
+    save(tmp_path / "a.txt", [whole[0], structs.replace(whole[1], text="나"), whole[3]])
     save(tmp_path / "b.txt", whole, windows)
     assert next(read_chats(tmp_path)).messages == whole
 

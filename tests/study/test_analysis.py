@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 from PIL import Image
 
 from maltu import MaltuError
@@ -57,7 +58,9 @@ def test_the_papers_statistics_reproduce(analysed):
 def test_an_export_gets_a_report_without_names_or_messages(tmp_path, analysed):
     texts = [side[(n * day) % 6] for day in range(1, 9) for n in range(7) for side in (GLAD, GLUM)]
     messages = conversation(texts)
-    messages = [message._replace(time=message.time.replace(day=1 + n // 14)) for n, message in enumerate(messages)]
+    messages = [
+        structs.replace(message, time=message.time.replace(day=1 + n // 14)) for n, message in enumerate(messages)
+    ]
     figures = analysed(source=save(tmp_path / "chat.txt", messages), out=tmp_path / "out")
     assert figures["groups"]["speaker 1"]["valence_mean"] > 0 > figures["groups"]["speaker 2"]["valence_mean"]
     assert figures["discriminant"]["cross_validated_accuracy"] > 0.9

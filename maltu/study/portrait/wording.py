@@ -7,6 +7,7 @@ from typing import NamedTuple
 from maltu.bot.phrasebook import Phrasebook
 from maltu.files import data_file, read_table
 from maltu.language.types import Language
+from maltu.models.reading import MOODS
 from maltu.study.portrait.portrait import Portrait, Probabilities, Speaker
 from maltu.study.portrait.verdict import leader
 
@@ -26,6 +27,8 @@ class Words(NamedTuple):
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
+        if key in MOODS:
+            return Phrasebook(self.language).term(f"mood:{key}")
         return _texts()[key][self.language].format(**values)
 
     def day(self, day: date) -> str:

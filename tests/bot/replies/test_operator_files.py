@@ -67,6 +67,11 @@ def test_a_persona_changes_only_what_it_names(written):
     assert "109" in load_persona(path).crisis_lines["ko"]
 
 
+def test_a_persona_may_be_pasted_or_capitalised(written):
+    persona = load_persona(written('gender =\u00a0"Male"\nregisters = ["Polite"]\nname = "\u1106\u1175\u00a0소"'))
+    assert (persona.gender, persona.registers, persona.name["ko"]) == ("male", ("polite",), "미 소")
+
+
 def test_a_register_that_is_not_allowed_gives_way_to_the_nearest(written):
     persona = load_persona(written('registers = ["casual", "formal"]'))
     assert [persona.nearest_register(register) for register in ("polite", "casual")] == ["formal", "casual"]

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from maltu import Engine, MaltuError
 from maltu.cli.evaluate import evaluate
@@ -73,7 +74,9 @@ def corpus(part_of_the_corpus, monkeypatch):
 @pytest.fixture
 def exports(tmp_path):
     chats = [chat(n, name, HABITS[name]) for n, name in enumerate(RELATIONSHIPS * 3)]
-    chats[0].messages[:2] = [message._replace(text="제갈뭉치 010-4821-7730") for message in chats[0].messages[:2]]
+    chats[0].messages[:2] = [
+        structs.replace(message, text="제갈뭉치 010-4821-7730") for message in chats[0].messages[:2]
+    ]
     return folder_of(tmp_path / "exports", chats)
 
 
@@ -107,7 +110,7 @@ def test_retraining_is_reproducible_private_and_analyses_nothing_again(exports, 
 def test_training_sees_what_the_bot_sees():
     texts = ["엄마 나 오늘 늦어", "야 뭐하냐 ㅋㅋ", "", "검토 부탁드립니다", "보고 싶다 ♥", "see you at 5", "응"] * 4
     messages = conversation(texts[:15], ["나"]) + conversation(texts[15:], ["나"], datetime(2025, 3, 8, 23))
-    messages = [message if message.text else message._replace(text="!") for message in messages]
+    messages = [message if message.text else structs.replace(message, text="!") for message in messages]
     dataset = dataset_of([Chat("chat", messages, {"나": Label("family"), "레나": Label(None, "female")})])
     engine = Engine()
     served = [list(engine.read(1, message.text, message.time).relationship.values()) for message in messages]
@@ -205,7 +208,7 @@ def test_names_are_left_out_before_hashing(speaker, text, other):
 def test_a_name_in_several_chats_stays_out_of_the_model_and_a_title_stays_in(tmp_path):
     chats = [chat(n, name, "엄마 하늘 좀 봐") for n, name in enumerate(["family", "work"] * 2)]
     for one, name in zip(chats, ["김하늘", "엄마"], strict=False):
-        one.messages = [m._replace(sender=name) if m.sender != "나" else m for m in one.messages]
+        one.messages = [structs.replace(m, sender=name) if m.sender != "나" else m for m in one.messages]
         one.labels[name] = one.labels["나"]
     train(tmp_path / "my.maltu", folder_of(tmp_path / "exports", chats), own_only=True)
     buckets = Bundle.load(tmp_path / "my.maltu").lexical.buckets
@@ -215,5 +218,5 @@ def test_a_name_in_several_chats_stays_out_of_the_model_and_a_title_stays_in(tmp
 def test_with_enough_partners_the_forest_is_fitted_anew(corpus):
     chats = [chat(n, name, "", days=2) for n, name in enumerate(RELATIONSHIPS * 5)]
     for number, one in enumerate(chats):  # only the hour tells the classes apart, and no word can teach that
-        one.messages = [m._replace(time=m.time.replace(hour=1 + number % 5)) for m in one.messages]
+        one.messages = [structs.replace(m, time=m.time.replace(hour=1 + number % 5)) for m in one.messages]
     assert retraining.train(dataset_of(chats), corpus, 0).bundle.forest != Bundle.load().forest
