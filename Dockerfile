@@ -2,7 +2,7 @@ FROM python:3.11-slim
 
 ENV MALTU_HOME=/data XDG_CONFIG_HOME=/config PYTHONUNBUFFERED=1
 
-COPY pyproject.toml constraints.txt README.md LICENSE /source/
+COPY pyproject.toml constraints.txt README.md LICENSE LICENSE-APACHE NOTICE /source/
 COPY maltu /source/maltu
 RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[postgres]' \
     && rm -r /source \
