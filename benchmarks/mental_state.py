@@ -1,7 +1,6 @@
 """The shipped mental-state models on ordinary chat: python -m benchmarks.mental_state DATA [--show]"""
 
 import sys
-import time
 from collections import Counter
 from itertools import chain
 from pathlib import Path
@@ -32,7 +31,6 @@ def ordinary_chats(folder):
 def read_chats(reader, name, chats, show):
     messages = iter(utterances(chain(*chats)))
     states, foreseen, acts = Counter(), 0, Counter()
-    started = time.process_time()
     for chat in chats:
         state, expected = IntentState(), None
         for text, message in zip(chat, messages, strict=False):
@@ -45,8 +43,7 @@ def read_chats(reader, name, chats, show):
             if show and intent.state != "neutral":
                 print(" ", intent.state, intent.act, text)
     turns = states.total()
-    microseconds = (time.process_time() - started) / turns * 1e6
-    print(f"{name}: {1 - states['neutral'] / turns:.2%} of {turns:,} not neutral {dict(states)}, {microseconds:.0f} µs")
+    print(f"{name}: {1 - states['neutral'] / turns:.2%} of {turns:,} not neutral {dict(states)}")
     if acts:
         print(f"  next act {foreseen / acts.total():.3f}, majority {max(acts.values()) / acts.total():.3f}")
 

@@ -9,10 +9,11 @@ from rich.console import Console
 from maltu.cli.terminal import printable, progress_bar
 from maltu.exports.chats import Chat
 from maltu.exports.labels import labelled_chats
+from maltu.exports.sessions import written
 from maltu.settings import Settings
 from maltu.training.relationship.corpus import read_corpus
 from maltu.training.relationship.dataset import MAX_MESSAGES, Dataset, build_dataset
-from maltu.training.relationship.extraction import FeatureCache, written
+from maltu.training.relationship.extraction import FeatureCache
 from maltu.training.relationship.names import name_pattern, speaker_names
 
 errors = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)

@@ -83,6 +83,7 @@ def test_the_terminal_names_a_mood_in_plain_words(run):
     [
         (["--help"], {"kiwipiepy", "numpy"}),
         (["logs", "tests/exports/data/kakao/24_mac_ko.csv"], {"kiwipiepy", "numpy"}),
+        (["read", "tests/exports/data/kakao/24_mac_ko.csv"], {"pandas", "matplotlib", "sklearn", "scipy"}),
         (["chat", "--json"], {"pandas", "matplotlib", "sklearn", "scipy", "telegram", "sqlalchemy"}),
     ],
 )

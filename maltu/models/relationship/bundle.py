@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from maltu.files import data_file
 from maltu.models.archive import Archive, BundleError
@@ -76,12 +77,17 @@ class Bundle:
             shares: list[float] = self._shares.tolist()[0]
         return shares
 
-    def log_odds(self, row: list[float], scores: list[float]) -> list[float]:
+    def votes_of_many(self, rows: NDArray[np.float32]) -> list[list[float]]:
+        chosen = rows.take(self._positions, axis=1) if self._positions else rows
+        shares: list[list[float]] = self._session.run(["probabilities"], {"row": chosen})[0].tolist()
+        return shares
+
+    def log_odds(self, row: list[float], scores: list[float], votes: list[float] | None = None) -> list[float]:
         forest, lexical, offsets, *_ = self.calibration
         weight = substance(row)
         odds = [
             weight * (forest * math.log(share + VOTE_FLOOR) + lexical * score) + offset
-            for share, score, offset in zip(self.votes(row), scores, offsets, strict=False)
+            for share, score, offset in zip(votes or self.votes(row), scores, offsets, strict=False)
         ]
         for column, number, prior in self._priors:
             if row[column]:

@@ -12,10 +12,10 @@ from maltu.errors import MaltuError
 from maltu.exports import read_chats
 from maltu.exports.containers import LABELS_FILE, MAX_TEXT_BYTES
 from maltu.exports.labels import labelled_chats
+from maltu.exports.sessions import sessions_of
 from maltu.files import decoded
 from maltu.models.reading import MOODS, Mood
 from maltu.tables import read_rows
-from maltu.training.relationship.dataset import sessions_of
 
 Grouping = Literal["relationship", "speaker", "chat"]
 

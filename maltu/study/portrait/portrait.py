@@ -7,13 +7,13 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from maltu.exports.chats import Export, Message
+from maltu.exports.sessions import written
 from maltu.language.types import REGISTERS, Language
 from maltu.models.reading import MOODS
 from maltu.people import RELATIONSHIPS, Relationship
 from maltu.study.portrait.stretches import Stretch, StretchReader, month_of, opening, sample, stretches_of
 from maltu.study.portrait.turning import turned_casual
 from maltu.study.portrait.verdict import leader, reasons, verdict, votes
-from maltu.training.relationship.extraction import written
 
 Probabilities = dict[Relationship, float]
 

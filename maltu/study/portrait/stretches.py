@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from itertools import compress, islice
 
 from maltu.exports.chats import Message
+from maltu.exports.sessions import sessions_of
 from maltu.features.content import CONTENT
 from maltu.features.context import context_features
 from maltu.features.cues import CUES
@@ -18,7 +19,6 @@ from maltu.models.affect import AffectReader, AffectState
 from maltu.models.reading import Mood
 from maltu.models.relationship.bundle import Bundle
 from maltu.models.relationship.evidence import STRETCH, evidence_row, maleness
-from maltu.training.relationship.dataset import sessions_of
 
 _HALF_WEIGHT_MORPHEMES = 10
 _FIRST_STRETCHES = 30  # always read, as people often turn to 반말 within days

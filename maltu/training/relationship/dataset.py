@@ -13,6 +13,7 @@ from scipy import sparse
 from maltu.errors import MaltuError
 from maltu.exports.chats import Chat, Label, Message
 from maltu.exports.partners import partners, person
+from maltu.exports.sessions import sessions_of, written
 from maltu.features.context import context_features
 from maltu.features.grams import BUCKETS
 from maltu.features.message import COUNTED
@@ -20,13 +21,12 @@ from maltu.features.session import SESSION_MINUTES
 from maltu.models.relationship.evidence import maleness
 from maltu.people import AGES, GENDERS, RELATIONSHIPS
 from maltu.training.linear import Array
-from maltu.training.relationship.extraction import Extracted, written
+from maltu.training.relationship.extraction import Extracted
 
 UNKNOWN = -1
 # Past this, more messages of the same few people add time and no accuracy.
 MAX_MESSAGES = 100_000
 
-_LONGEST_SESSION = 100  # messages of one speaker; a longer one is cut, so that it can be sampled
 _SMALL_CHAT = 200  # messages; such chats are analysed and cached together
 
 
@@ -89,19 +89,6 @@ def _groups(chats: Sequence[Chat]) -> list[int]:
     people = list(map(person, partners(chats)))
     numbers = {name: number for number, name in enumerate(dict.fromkeys(people))}
     return [numbers[name] for name in people]
-
-
-def sessions_of(messages: Sequence[Message], speaker: str, gap: timedelta) -> list[list[int]]:
-    """The positions of a speaker's messages, by session. Only their own count, as a bot hears no others."""
-    sessions: list[list[int]] = []
-    previous = datetime.min
-    for position, message in enumerate(messages):
-        if message.sender == speaker:
-            if abs(message.time - previous) > gap or len(sessions[-1]) == _LONGEST_SESSION:
-                sessions.append([])
-            sessions[-1].append(position)
-            previous = message.time
-    return sessions
 
 
 def _allowance(sizes: list[int], total: int) -> int:

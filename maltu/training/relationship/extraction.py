@@ -35,11 +35,6 @@ class Extracted(NamedTuple):
     grams: NDArray[np.int32]
 
 
-def written(messages: Sequence[Message]) -> list[Message]:
-    """The messages that show how someone writes."""
-    return [message for message in messages if message.kind in ("text", "sticker")]
-
-
 def _features(analysis: Analysis, names: re.Pattern[str] | None) -> MessageFeatures:
     features = message_features(analysis, sticker=not analysis.text)
     if names is None or (nameless := without_names(analysis, names)) is analysis:

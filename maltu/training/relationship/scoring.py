@@ -33,7 +33,8 @@ def log_odds_of(bundle: Bundle, dataset: Dataset, spans: pd.DataFrame, totals: A
     totals = message_totals(bundle.lexical, dataset.grams) if totals is None else totals
     rows = evidence(dataset, spans, totals, bundle.lexical.bias)
     first = COLUMNS.index(LEXICAL[0])
-    return np.array([bundle.log_odds(row, row[first:]) for row in rows.tolist()])
+    voted = zip(rows.tolist(), bundle.votes_of_many(rows), strict=True)
+    return np.array([bundle.log_odds(row, row[first:], votes) for row, votes in voted])
 
 
 def _carried(stretches: pd.DataFrame, odds: Array, follows: str) -> Array:
