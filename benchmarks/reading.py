@@ -40,7 +40,7 @@ def measure() -> Ratios:
                 (f"{name} export: times as fast as the peer", best(partial(peer.parse, peer_name, path)) / ours)
             )
         tenfold = save(Path(folder, "large.txt"), conversation([m.text for m in messages] * 10), LAYOUTS[name])
-        ratios.append(("ten times the export / the export", best(partial(_read, tenfold), 1) / ours))
+        ratios.append(("ten times the export / the export", best(partial(_read, tenfold)) / ours))
     return [*ratios, ("`read` on 100,000 messages / Kiwi's batch analysis", portrait_ratio())]
 
 

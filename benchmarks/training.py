@@ -1,4 +1,7 @@
-"""Features and training on a million messages, and the paper's evaluation beside a plain loop."""
+"""Whole commands, features and training on a million messages, and the paper's evaluation beside a plain loop.
+
+python -m benchmarks.training [commands] [training] [features] [evaluation]
+"""
 
 import os
 import subprocess
@@ -30,18 +33,43 @@ _wall = partial(best, repeats=1, clock=time.perf_counter)
 _extract = partial(extract, progress=lambda done: None)
 
 
-def _train(folder: Path, shift: int) -> tuple[float, float]:
-    """The wall seconds and peak megabytes of `maltu train`, with the labels moved on by `shift`."""
-    rows = [f"{n}.txt,{name},{RELATIONSHIPS[(n + shift) % 5]}" for n in range(CHATS) for name in (f"상대{n}", "나")]
-    (folder / "labels.csv").write_text("\n".join(["file,speaker,relationship", *rows]), "utf-8")
-    command = [sys.executable, "-m", "maltu", "train", str(folder), "--out", str(folder / "my.maltu")]
-    settings = os.environ | {"MALTU_HOME": str(folder / ".home")}
-    start = time.perf_counter()
+def _maltu(folder: Path, *arguments: str | Path) -> tuple[float, float]:
+    """The CPU seconds and peak megabytes of a command."""
+    settings = os.environ | {"MALTU_HOME": str(folder / ".home"), "LOKY_MAX_CPU_COUNT": "1"}  # so that all is counted
+    command = [sys.executable, "-m", "maltu", *arguments]
     process = subprocess.Popen(command, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise RuntimeError("maltu train failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+        raise RuntimeError(f"maltu {arguments[0]} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def _save_chats(folder: Path, texts: list[str]) -> None:
+    for n in range(CHATS):
+        save(folder / f"{n}.txt", conversation(texts[n::CHATS], (f"상대{n}", "나"), minutes=7))
+
+
+def _train(folder: Path, shift: int) -> tuple[float, float]:
+    """With the labels moved on by `shift`."""
+    rows = [f"{n}.txt,{name},{RELATIONSHIPS[(n + shift) % 5]}" for n in range(CHATS) for name in (f"상대{n}", "나")]
+    (folder / "labels.csv").write_text("\n".join(["file,speaker,relationship", *rows]), "utf-8")
+    return _maltu(folder, "train", folder, "--out", folder / "my.maltu")
+
+
+def commands() -> Ratios:
+    figures = []
+    for size in 2_000, 100_000:
+        texts = korean_messages(size)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            _save_chats(folder, texts)
+            costs = {"train": _train(folder, 0), "train again": _train(folder, 1)}
+            costs["evaluate"] = _maltu(folder, "evaluate", folder, "--method", "maltu", "--folds", "grouped")
+            costs["read"] = _maltu(folder, "read", save(folder / "one.txt", conversation(texts, minutes=5)))
+        figures += [
+            (f"{name}, {size:,} messages: CPU seconds, in {mb:.0f} MB", cpu) for name, (cpu, mb) in costs.items()
+        ]
+    return figures
 
 
 def _plain_loop(dataset: Dataset) -> None:
@@ -67,12 +95,11 @@ def evaluation() -> Ratios:
 def training() -> Ratios:
     texts = korean_messages(MESSAGES)
     with tempfile.TemporaryDirectory() as scratch:
-        for n in range(CHATS):
-            save(Path(scratch, f"{n}.txt"), conversation(texts[n::CHATS], (f"상대{n}", "나"), minutes=7))
+        _save_chats(Path(scratch), texts)
         (first, megabytes), (again, _) = _train(Path(scratch), 0), _train(Path(scratch), 1)
     return [
         ("retraining after relabelling / the first training", again / first),
-        ("the first training, seconds", first),
+        ("the first training, CPU seconds", first),
         ("the first training, peak megabytes", megabytes),
     ]
 
@@ -88,9 +115,7 @@ def features() -> Ratios:
     ]
 
 
-def measure() -> Ratios:
-    return training() + features() + evaluation()
-
-
 if __name__ == "__main__":
-    show(measure())
+    parts = {part.__name__: part for part in (commands, training, features, evaluation)}
+    for name in sys.argv[1:] or parts:
+        show(parts[name]())

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from maltu.models.linear import Arrays
+from maltu.models.linear import Arrays, softmax
 
 Skill = Literal["low", "medium", "high", "expert"]
 SystemAct = Literal["unknown", "statement", "question"]  # unknown until the reply has been written
@@ -77,19 +77,24 @@ class Predictor:
     def __init__(self, encoding: Encoding, layers: Sequence[NDArray[Any]]) -> None:
         self.encoding = encoding
         self._layers = [layer.astype(np.float32) for layer in layers]
-        self._cached = lru_cache(maxsize=4096)(self.forward)
+        self._likeliest = lru_cache(maxsize=4096)(self._likeliest_act)
+
+    def _scores(self, columns: tuple[int, ...]) -> list[float]:
+        hidden_weights, hidden_bias, output_weights, output_bias = self._layers
+        hidden = np.maximum(np.add.reduce(hidden_weights.take(columns, axis=0)) + hidden_bias, 0)
+        scores: list[float] = (hidden.dot(output_weights) + output_bias).tolist()
+        return scores
 
     def forward(self, columns: tuple[int, ...]) -> list[float]:
         """The probability of each act."""
-        hidden_weights, hidden_bias, output_weights, output_bias = self._layers
-        hidden = np.maximum(np.add.reduce(hidden_weights.take(columns, axis=0)) + hidden_bias, 0)
-        weights = np.exp(hidden @ output_weights + output_bias)
-        probabilities: list[float] = (weights / np.add.reduce(weights)).tolist()
-        return probabilities
+        return softmax(self._scores(columns))
 
     def next_act(self, register: UserRegister, system_act: str) -> str:
-        probabilities = self._cached(self.encoding.columns(register, system_act))
-        return self.encoding.acts[probabilities.index(max(probabilities))]
+        return self._likeliest(self.encoding.columns(register, system_act))
+
+    def _likeliest_act(self, columns: tuple[int, ...]) -> str:
+        scores = self._scores(columns)
+        return self.encoding.acts[scores.index(max(scores))]
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return dict(zip(_LAYERS, self._layers, strict=True))
