@@ -39,8 +39,8 @@ def measure() -> Ratios:
             ratios.append(
                 (f"{name} export: times as fast as the peer", best(partial(peer.parse, peer_name, path)) / ours)
             )
-        tenfold = save(Path(folder, "large.txt"), conversation([m.text for m in messages] * 10), LAYOUTS[name])
-        ratios.append(("ten times the export / the export", best(partial(_read, tenfold)) / ours))
+            save(path, conversation([m.text for m in messages] * 10), LAYOUTS[name])
+            ratios.append((f"ten times the {name} export / the export", best(partial(_read, path)) / ours))
     return [*ratios, ("`read` on 100,000 messages / Kiwi's batch analysis", portrait_ratio())]
 
 

@@ -51,7 +51,7 @@ def read_rows(path: Path, columns: Mapping[str, Collection[str]], optional: Coll
         raise MaltuError(f"{path} cannot be read ({error.strerror}); check the path.") from error
     if content.startswith(b"PK\x03\x04"):
         raise MaltuError(f"{path} is a workbook; save it as CSV.")
-    text = decoded(content, path)
+    text = decoded(content, path) + "\n\n"  # so the last row is empty, unless a quotation runs on to the end
     names = {plain(title): name for name, titles in columns.items() for title in (name, *titles)}
     required = [name for name in columns if name not in optional]
     for separator in _SEPARATORS:
@@ -60,7 +60,10 @@ def read_rows(path: Path, columns: Mapping[str, Collection[str]], optional: Coll
             for _, titles in zip(range(_TITLE_ROWS), reader, strict=False):
                 header = [names.get(plain(title), title.strip()) for title in titles]
                 if set(required) <= set(header):
-                    return _rows(path, header, columns, ((reader.line_num, cells) for cells in reader))
+                    lines = [(reader.line_num, []), *((reader.line_num, cells) for cells in reader)]
+                    if lines[-1][1]:
+                        raise MaltuError(f"Line {lines[-2][0] + 1} of {path} leaves a quote open; close it.")
+                    return _rows(path, header, columns, lines)
         except csv.Error as error:
             raise MaltuError(f"Line {reader.line_num} of {path} cannot be read ({error}); check its quotes.") from error
     raise MaltuError(f"{path} has no header row with {', '.join(required)}; add one.")

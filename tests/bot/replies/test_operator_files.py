@@ -49,7 +49,12 @@ def test_the_file_survives_a_spreadsheet(written, encoding):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("question,answer\n주차 되나요?,\n", "Line 2"), ("question,answer\n", "0 questions"), ("가,나\n", "no header")],
+    [
+        ("question,answer\n주차 되나요?,\n", "Line 2"),
+        ("question,answer\n", "0 questions"),
+        ("가,나\n", "no header"),
+        ('q,a\n주차?,"네\n배송비?,무료', "Line 2 .* quote"),
+    ],
 )
 def test_a_faulty_answers_file_is_named(written, text, message):
     with pytest.raises(MaltuError, match=message):
