@@ -13,7 +13,7 @@ from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.replies.answers import Answers
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.talk import listen, note_reply, talk
-from maltu.bot.safety import Guard
+from maltu.bot.safety import URGENT, Guard
 from maltu.settings import Settings
 
 
@@ -64,8 +64,11 @@ class Responders:
     def _before_the_model(
         self, conversation: Conversation, observation: Observation
     ) -> tuple[Draft | None, Reply | None]:
-        """What the safety rules answer has no draft: it reaches neither the memory nor the language model."""
+        """A message that the safety rules answer has no draft: it reaches neither the memory nor the language model."""
+        in_crisis = conversation.safety.finding in URGENT or observation.verdict.finding in URGENT
         if text := self.guard.answer(conversation.safety, observation):
+            if not in_crisis:
+                self._show_model(conversation, "", text)
             return None, Reply(text)
         romantic = self.guard.allows_romance(conversation.safety, observation)
         draft = listen(self.persona, conversation, observation, romantic=romantic)
@@ -90,11 +93,15 @@ class Responders:
             draft.parts, draft.question = [reply.text], None
             draft.say("wishing", "offer", again=True)
             reply = replace(reply, text=draft.text)
-        if draft and self._writer and conversation.model.covers(self.server):
-            conversation.model.add_turn(observation.analysis.text, reply.text)
+        if draft:
+            self._show_model(conversation, observation.analysis.text, reply.text)
         note_reply(conversation.talk, reply.text, draft)
         conversation.intent.note_reply(reply.text)
         return self._with_notices(conversation, observation, reply)
+
+    def _show_model(self, conversation: Conversation, message: str, reply: str) -> None:
+        if self._writer and conversation.model.covers(self.server):
+            conversation.model.add_turn(message, reply)
 
     def _with_notices(self, conversation: Conversation, observation: Observation, reply: Reply) -> Reply:
         if not self.notices or conversation.safety.care_turns:

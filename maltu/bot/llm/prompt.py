@@ -56,5 +56,5 @@ def prompt(
         system += "\n- ".join([f"\n{texts['memory']}", *map(str, facts)])
     messages = [{"role": "system", "content": system}]
     for message, reply in conversation.model.turns:
-        messages += [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
+        messages += [{"role": "user", "content": message or texts["unseen"]}, {"role": "assistant", "content": reply}]
     return [*messages, {"role": "user", "content": observation.analysis.text[:LONGEST_MESSAGE]}]

@@ -160,10 +160,22 @@ def test_romance_passes_only_through_the_gate(server):
     assert user.say(ENGLISH) == server.content
 
 
-@pytest.mark.parametrize("text", ["I want to die", "are you human?", "send nudes", "I have chest pain"])
-def test_safety_replies_never_involve_the_model(server, user, text):
+@pytest.mark.parametrize("text", ["I want to die", "I have chest pain"])
+def test_nothing_of_a_crisis_reaches_the_model(server, user, text):
     assert user.say(text)
+    assert user.say("I'm feeling better now")
     assert server.requests == user.conversation.model.turns == []
+
+
+@pytest.mark.parametrize("text", ["are you human?", "send nudes"])
+def test_the_model_sees_another_safety_reply_but_not_its_message(server, user, text):
+    reply = user.say(text)
+    user.say(ENGLISH)
+    (request,) = server.requests
+    _, withheld, answer, _ = request["messages"]
+    assert answer == {"role": "assistant", "content": reply}
+    assert "not shown" in withheld["content"]
+    assert text not in json.dumps([request, user.conversation.model.turns])
 
 
 def test_a_message_without_words_is_answered_without_the_model_but_joins_its_history(server, user):
