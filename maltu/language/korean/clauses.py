@@ -12,10 +12,29 @@ _TOPIC = frozenset({"은", "는", "ᆫ"})
 CLAUSE_REACH = 30
 
 
+def shows(sentence: Sentence, sense: str) -> bool:
+    """Whether the sentence has a sign of this kind in senses.tsv."""
+    return bool(tables.senses().search(sense, sentence.text[sentence.morphemes[0].start : sentence.morphemes[-1].end]))
+
+
+def is_conditional(sentence: Sentence) -> bool:
+    return any(tag == "EC" and form.endswith("면") for form, tag, *_ in sentence.morphemes) or shows(
+        sentence, "condition"
+    )
+
+
 def is_verb(sentence: Sentence, predicate: Predicate) -> bool:
     if predicate.stem in ("않", "못하") and predicate.first > 1:
         return sentence.morphemes[predicate.first - 2].tag.startswith(("VV", "XSV"))
     return predicate.tag.startswith(("VV", "VX", "XSV")) and predicate.stem not in ("힘들", "싶")
+
+
+def is_state(lemma: str) -> bool:
+    """Whether nobody is told to do it."""
+    classes = tables.word_classes()
+    return lemma in classes["states"] or (
+        lemma.endswith(("되", "지", "드리")) and lemma not in classes["actions_in_ji"]
+    )
 
 
 def lemma_of(sentence: Sentence, predicate: Predicate) -> str:
@@ -72,5 +91,11 @@ def is_joint(clause: list[Morpheme]) -> bool:
     """Whether 같이 or 우리 goes with the main verb, and not with a modifier as in 함께 있는 시간."""
     own = takewhile(lambda morpheme: morpheme.tag != "ETM", reversed(clause))
     owns = any(noun.tag == "NNG" and mark.form == "도" for noun, mark in pairwise(clause))  # 우리 마음도
+    owns = owns or (
+        subject_of(clause) == "topic" and clause[0].form == "우리" and clause[1].tag == "NNG"
+    )  # 우리 가게는
     together = tables.word_classes()["together"] - ({"우리"} if owns else set())
-    return any(morpheme.form in together for morpheme in (*own, *clause[:1]))
+    if any(noun.tag == "NNG" and mark.form in ("랑", "이랑", "와", "과") for noun, mark in pairwise(clause)):
+        together &= {"우리"}  # 물이랑 같이
+    modifies = any(verb.tag in ("VV", "XSV") and mark.tag == "ETM" for verb, mark in pairwise(clause[1:4]))
+    return any(morpheme.form in together for morpheme in (*own, *(() if modifies else clause[:1])))

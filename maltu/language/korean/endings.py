@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from maltu.language.korean import honour, moods, tables
-from maltu.language.korean.clauses import is_verb
+from maltu.language.korean.clauses import is_done_to_speaker, is_verb, shows, subject_of
+from maltu.language.korean.notices import stated_mood
 from maltu.language.korean.sentences import STOP, Predicate, Sentence, read_predicate
 from maltu.language.korean.spelling import conjugated
 from maltu.language.types import Edit, Register
@@ -44,14 +45,13 @@ def _statement(sentence: Sentence, predicate: Predicate, level: Register) -> str
         and predicate.tag[:3] not in ("VA", "VA-", "XSA")
     ):
         return "네요"  # 후회하겠네요 guesses, and 후회하겠습니다 would promise
-    if level == "casual" and moods.is_favour(sentence, predicate):
-        return "promise"  # 알려 드립니다 as 알려 줘 would ask for it
-    if level == "casual" and moods.is_announcement(sentence, predicate):
-        return "promise"  # and 삭제합니다 as 삭제해 would order it
+    if level == "casual" and not predicate.tense:
+        return stated_mood(sentence, predicate)
     if predicate.tense != ("겠",) or sentence.level != "formal" or predicate.is_honorific:
         return "statement"
     if moods.is_intended(sentence, predicate):
-        return "proposal" if predicate.stem == "뵙" and level == "casual" else "promise"
+        meets = predicate.stem == "뵙" and not sentence.text.endswith(("찾아", "찾아 "), 0, predicate.start)
+        return "proposal" if meets and level == "casual" else "promise"
     return "forecast" if predicate.stem.endswith("드리") else "statement"  # 담당자가 연락드리겠습니다
 
 
@@ -102,6 +102,16 @@ def _set_mood(predicate: Predicate, mood: str, level: Register, text: str) -> No
     predicate.ending = ending
 
 
+def _offers_service(sentence: Sentence, predicate: Predicate) -> bool:
+    """Whether 줄까 offers, and does not wonder what someone else will do."""
+    subject = subject_of(sentence.morphemes)
+    if subject == "other" or is_done_to_speaker(sentence.morphemes):
+        return False
+    alone = not subject and all(each.tag != "JKS" for each in sentence.morphemes)
+    helps = alone and sentence.text.endswith(("도와줄까", "도와 줄까"), 0, predicate.end)
+    return subject == "speaker" or helps or shows(sentence, "notice")
+
+
 def in_register(sentence: Sentence, old: Predicate, level: Register) -> Predicate:
     """The sentence's last predicate as the register wants it."""
     new = honour.lowered(sentence, old) if level == "casual" else replace(old)
@@ -118,8 +128,10 @@ def in_register(sentence: Sentence, old: Predicate, level: Register) -> Predicat
         new.ending = rule.removeprefix("는") if new.stem.endswith(("있", "없")) else rule
     if level == "formal":
         honour.swap_stem(new, sentence.text, "formal")
-    if level == "formal" and rule == "promise" and new.stem == "주" and not honour.names_receiver(sentence):
-        new.stem = "드리"
+    offers = old.ending == "ㄹ까" and level != "casual" and _offers_service(sentence, old)
+    serves = (offers or (level == "formal" and rule == "promise")) and new.stem in ("주", "도와주")
+    if serves and not honour.names_receiver(sentence):
+        new.stem = new.stem[:-1] + "드리"
     return new
 
 
@@ -128,12 +140,14 @@ def request_edit(sentence: Sentence, old: Predicate, level: Register) -> Edit | 
     if old.stem != "바라" or sentence.level != "formal" or old.tense or old.honoured or not old.first:
         return None
     before = sentence.morphemes[old.first - 1]
+    if before.tag == "NNG" and old.first > 1 and sentence.morphemes[old.first - 2].tag == "JKO":  # 약관을 참조 바랍니다
+        return Edit(before.end, old.end, "해 줘" if level == "casual" else "해 주세요")
     if before.tag == "NNG" or sentence.text.endswith("참고 ", 0, old.start):
         return Edit(old.start, old.end, "부탁해" if level == "casual" else "부탁드려요")
     asked = read_predicate(sentence.morphemes, old.first - 1) if before.form == "기" else None
-    if asked is None or asked.tag[:2] == "VC" or not asked.is_honorific:
+    if asked is None or asked.tag[:2] == "VC" or not (asked.is_honorific or shows(sentence, "instruction")):
         return None
-    asked.ending = "ㅂ시오"
+    asked.ending, asked.honoured = "ㅂ시오", asked.honoured or not asked.is_honorific
     new = honour.lowered(sentence, asked) if level == "casual" else asked
     new.ending = tables.mood_endings()["statement"][level]
     return Edit(asked.start, old.end, conjugated(new))

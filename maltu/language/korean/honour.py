@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from maltu.language.korean import tables
+from maltu.language.korean.clauses import shows
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
@@ -45,6 +46,8 @@ def elder_is_subject(morphemes: list[Morpheme], before: int) -> bool | None:
             bare = following.start > end and following.tag[0] not in "JS"
             if not (marked or bare):
                 continue
+            if bare and morphemes[before][:2] in (("주", "VX"), ("보", "VX")) and following.tag == "NNG":
+                continue  # 받는 분 이름을 적어 주세요
             if form == "손님" and following.form == "이":  # 손님이 오셨어요 is not said to the guest
                 return True
             if is_listener(morphemes, position) or (marked and form in ("저", "나")):
@@ -125,7 +128,8 @@ def serves_other(sentence: Sentence, predicate: Predicate) -> bool:
         if following.form == "께":
             return not is_listener(morphemes, position)
         counted = morphemes[position].form == "분" and morphemes[position - 1].form in ("한", "두", "세", "네")
-        if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN") and not counted:
+        owns = following.tag in ("JKG", "NNG") and shows(sentence, "notice")  # 기사님 연락처를 보내 드립니다
+        if _is_elder(morphemes, position) and following.tag not in ("JKS", "SP", "XSN") and not (counted or owns):
             return True
     # The listener can only be asked to serve someone else: 전화 드려 보세요.
     return predicate.honoured
@@ -133,12 +137,15 @@ def serves_other(sentence: Sentence, predicate: Predicate) -> bool:
 
 def owner_is_other(sentence: Sentence, position: int) -> bool:
     """Whether the honorific noun at `position` is someone else's: 할머니 연세, 선생님의 말씀."""
-    return any(_is_elder(sentence.morphemes, at) for at in range(max(0, position - 6), position))
+    morphemes, near = sentence.morphemes, range(max(0, position - 6), position)
+    return any(_is_elder(morphemes, at) and morphemes[at + 1].form != "께" for at in near)
 
 
 def names_receiver(sentence: Sentence) -> bool:
     """Whether something is given to a named party, who may not merit 드리다: 동생한테 줄게."""
-    return any(form in ("에게", "한테") for form, *_ in sentence.morphemes)
+    return any(
+        mark.form in ("에게", "한테") and noun.form not in ("나", "너") for noun, mark in pairwise(sentence.morphemes)
+    )
 
 
 def leaves_elder_as_topic(sentence: Sentence, predicate: Predicate) -> bool:
@@ -184,6 +191,8 @@ def lowered(sentence: Sentence, predicate: Predicate) -> Predicate:
             new.honoured, new.ending = False, _ending_without_honour(new.stem, new.ending)
     elif predicate is sentence.predicate or predicate.stem == "죄송하" or predicate.ending == "지만":
         swap_stem(new, text, "thanks")
+    if (new.stem, new.ending) == ("고맙", "며"):
+        new.ending = "고"
     if new.ending == "어" and _THEN_SORRY.match(text, new.end) and new != predicate:
         new.ending = "어서"  # 불편을 드려 죄송합니다: speech needs the 서 that writing leaves out
     return new

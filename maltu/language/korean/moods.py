@@ -7,19 +7,34 @@ from maltu.language.korean import tables
 from maltu.language.korean.clauses import (
     CLAUSE_REACH,
     LINKS,
+    is_conditional,
     is_done_to_speaker,
     is_joint,
+    is_state,
     is_verb,
     lemma_of,
     main_clause,
+    shows,
     speaker_is_topic,
     subject_of,
 )
-from maltu.language.korean.honour import elder_is_subject, serves_other
+from maltu.language.korean.honour import elder_is_subject
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Morpheme
 
-Mood = Literal["statement", "question", "command", "proposal", "promise", "offer", "forecast", "bidding", "unsure"]
+Mood = Literal[
+    "statement",
+    "question",
+    "command",
+    "proposal",
+    "promise",
+    "offer",
+    "forecast",
+    "outcome",
+    "ongoing",
+    "bidding",
+    "unsure",
+]
 
 _FULL_MARKS = frozenset({"을", "를", "에", "까지", "부터"})
 _INDEFINITE = frozenset({"나", "든", "든지", "도", "라도", "ᆫ가"})  # 누구나, 언제든, 어디라도
@@ -68,7 +83,7 @@ def _honoured_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     return "command"
 
 
-def _construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
+def construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
     """The mood that the words just before a verb settle: 하지 마, 해야 해, 가나 봐."""
     stem, morphemes, first = predicate.stem, sentence.morphemes, predicate.first
     before = morphemes[first - 1].form if first else ""
@@ -76,11 +91,15 @@ def _construction_mood(sentence: Sentence, predicate: Predicate) -> Mood | None:
         return "command"
     if stem in ("보", "하") and before in ("ᆯ까", "을까"):
         return "unsure" if stem == "보" else "statement"
-    if before in ("안", "못") or stem == "잘하":
+    if before in ("안", "못") or stem == "잘하" or (before, stem) == ("듯", "하"):
         return "statement"
     if stem == "하" and sentence.text.endswith(" 달라고 ", 0, predicate.start):  # reports a request, or advises one
         return "unsure"
-    if stem in ("보", "하") and before.endswith(("가", "나", "야", "려고", "다고", "라고", "곤")):
+    if (
+        stem in ("보", "하")
+        and predicate.tag[0] == "V"
+        and before.endswith(("가", "나", "야", "려", "려고", "다고", "라고", "곤"))
+    ):
         return "statement"
     if predicate.tag[0] != "V" or stem != "하" or first < 2:
         return None
@@ -107,10 +126,12 @@ def _state_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme]
 
 
 def _continues_statement(sentence: Sentence, predicate: Predicate) -> bool:
-    """Whether -고 joins the verb to a clause that can only be a statement: 쓸 수 있고, 봇이 글을 읽고."""
+    """Whether the verb is joined to a clause that can only lead to a statement: 쓸 수 있고, 재료가 없어서."""
     morphemes = sentence.morphemes[max(0, predicate.first - CLAUSE_REACH) : predicate.first + 1]
     acts = False
     for before, (form, tag, _, _), after in zip(morphemes, morphemes[1:], morphemes[2:], strict=False):
+        if form == "어서" and before.tag[:2] == "VA" and before.form != "있":
+            return True
         if tag == "EC" and form == "고" and after.tag != "VX":
             if before.form in ("있", "없", "되") and after.form == ",":
                 return True
@@ -134,6 +155,11 @@ def _action_mood(sentence: Sentence, predicate: Predicate, clause: list[Morpheme
         return "proposal"
     if not (subject or urged) and _continues_statement(sentence, predicate):
         return "statement"
+    if not urged and is_conditional(sentence) and shows(sentence, "notice"):
+        if lemma in classes["outcomes"]:
+            return "statement"
+        if not casual:  # a service advises with -세요
+            return "unsure"
     if urged or (lemma in classes["advice"] and not subject):
         return "command"
     if lemma in classes["advice"] or (lemma in classes["either"] and not subject):
@@ -154,12 +180,14 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
 
     What is unsure in 반말 must be unsure in 해요체 too, or converting twice would differ from converting once.
     """
-    if mood := _construction_mood(sentence, predicate):
+    if mood := construction_mood(sentence, predicate):
         return mood
     classes, stem, casual = tables.word_classes(), predicate.stem, sentence.level == "casual"
     clause = main_clause(sentence, predicate)
     forms = {morpheme[0] for morpheme in clause}
     subject, lemma = subject_of(clause), lemma_of(sentence, predicate)
+    if stem.endswith(("주", "쉬")) and shows(sentence, "service"):
+        return "statement"
     if stem.endswith(("주", "데려가")) and subject == "speaker" and "도" in forms:  # 나도 데려가 줘
         return "command"
     helps = stem.endswith(("주", "보")) and (len(stem) > 1 or sentence.morphemes[predicate.first - 1].form == "어")
@@ -177,10 +205,11 @@ def _verb_mood(sentence: Sentence, predicate: Predicate) -> Mood:
         if stem.endswith("보") and is_joint(clause) and not casual:
             return "proposal"
         pressed = not forms.isdisjoint(classes["urging"] | classes["nudging"]) or is_done_to_speaker(clause)
-        return "unsure" if subject and not pressed else "command"
+        doubtful = subject or (stem.endswith("주") and not casual and shows(sentence, "notice"))
+        return "unsure" if doubtful and not pressed else "command"
     if not subject and is_done_to_speaker(clause) and lemma not in classes["described"] and lemma != "되":
         return "bidding"
-    if lemma in classes["states"] or (stem.endswith(("되", "지", "드리")) and stem not in classes["actions_in_ji"]):
+    if is_state(lemma):
         return "statement" if subject else _state_mood(sentence, predicate, clause)
     opens_with_speaker = clause and clause[0][:2] in (("나", "NP"), ("저", "NP"))
     if opens_with_speaker and (len(clause) == 1 or clause[1].tag[0] != "J") and "다는" not in forms:
@@ -207,6 +236,8 @@ def is_intended(sentence: Sentence, predicate: Predicate) -> bool:
     """Whether -겠- is a will to act (하겠습니다, 하시겠습니까) and not a guess (비가 오겠습니다, 알겠습니다)."""
     if predicate.tense != ("겠",) or not is_verb(sentence, predicate):
         return False
+    if predicate.stem == "되" and shows(sentence, "vow"):
+        return True
     if predicate.stem in tables.word_classes()["guesses"] or predicate.stem.endswith(("되", "지", "감사하")):
         return False
     if predicate.stem == "바라":
@@ -234,46 +265,3 @@ def is_hearsay(sentence: Sentence, predicate: Predicate) -> bool:
     signs = tables.word_classes()["hearsay"]
     cites = "따르면" in sentence.text[sentence.morphemes[0].start : predicate.start]
     return cites or any(form in signs for form, *_ in sentence.morphemes[: predicate.first])
-
-
-def is_favour(sentence: Sentence, predicate: Predicate) -> bool:
-    """Whether the speaker does something for the listener by saying so: 안내해 드립니다."""
-    if predicate.stem not in ("드리", "말씀드리") or predicate.tense or predicate.honoured or not predicate.first:
-        return False
-    felt = sentence.morphemes[predicate.first - 1].form + "하" in tables.word_classes()["states"]  # 축하드립니다
-    clause = main_clause(sentence, predicate)
-    habitual = any(form in tables.word_classes()["habits"] for form, *_ in clause)
-    others = subject_of(_after_reason(clause)) == "other"
-    to_anyone = any(noun.form in ("분", "들") and mark.form == "께" for noun, mark in pairwise(clause))  # 모든 분께
-    return not (felt or habitual or others or (serves_other(sentence, predicate) and not to_anyone))
-
-
-def _closes_clause(ending: Morpheme, word: Morpheme) -> bool:
-    return ending.tag == "ETN" or (ending.tag == "EC" and word.tag[0] in "NMS")
-
-
-def _after_reason(clause: list[Morpheme]) -> list[Morpheme]:
-    """Without a reason or a report, which has a subject of its own: 배송이 늦어져, 주문이 취소되었음을."""
-    ends = (at for at, (link, word) in enumerate(pairwise(clause), 1) if _closes_clause(link, word))
-    return clause[max(ends, default=0) :]
-
-
-def is_announcement(sentence: Sentence, predicate: Predicate) -> bool:
-    """Whether -ㅂ니다 with no subject says what the speaker is about to do: 상담을 종료합니다."""
-    if sentence.level != "formal" or predicate.tense or predicate.is_honorific or not predicate.ending.endswith("니다"):
-        return False
-    classes, lemma = tables.word_classes(), lemma_of(sentence, predicate)
-    if not (predicate.tag == "XSV" and predicate.stem == "하") and lemma not in classes["announced"]:
-        return False
-    if lemma in classes["states"] or lemma in classes["pursuits"] or _construction_mood(sentence, predicate):
-        return False
-    before, clause = sentence.morphemes[: predicate.first], main_clause(sentence, predicate)
-    if any(each.form in ("되", "지") or each.tag.startswith(("VA", "XSA")) for each in clause):
-        clause = _after_reason(clause)  # whoever acts in the reason goes on acting: 적이 나타나 공격합니다
-    if subject_of(clause) or any(each.form in ("은", "는") and each.tag == "JX" for each in before):
-        return False
-    follows = any(each.tag == "EC" and each.form.endswith("면") for each in before)  # 누르면 홈으로 이동합니다
-    has_object = any(each.tag == "JKO" for each in clause)
-    scheduled = any((one.form, other.form) == ("시", "에") for one, other in pairwise(clause))  # 9시에 엽니다
-    habitual = not classes["habits"].isdisjoint(each.form for each in before if each.form != "곧")
-    return not habitual and (has_object or not (follows or scheduled))

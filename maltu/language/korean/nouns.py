@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from maltu.language.korean import honour, moods, tables
-from maltu.language.korean.hangul import is_syllable, with_particle
+from maltu.language.korean.clauses import shows, speaker_is_topic
+from maltu.language.korean.hangul import is_syllable, particle_after, with_particle
 from maltu.language.korean.readings import START
 from maltu.language.korean.sentences import Sentence
 from maltu.language.types import Edit, Morpheme
@@ -13,10 +14,11 @@ from maltu.language.types import Edit, Morpheme
 _SHAPED_PARTICLES = frozenset(
     {"이", "가", "은", "는", "을", "를", "과", "와", "으로", "로", "이랑", "랑", "이나", "나"}
 )
-_HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}  # as they stand after 님
+_HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}
 _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
 _ITS_OWN = re.compile("제(?:멋|맛|자리|값|때|구실|시간| 몫을 [하해했톡])")  # not "my"
 _OWNED = re.compile("(?: [가-힣]{1,8}){1,2}[이가은는을를에] ")
+_YOUR_TURN = re.compile("네 차례(?:야|다|가 [되됐돼오왔])")  # not "four times"
 _OPENING_YOU = re.compile(
     "(?:너는|넌|너) (?!어때|때문|[가-힣]*(?:같|처럼|말고|없이))|(?:네|니) (?=이름|나이|취미|생일)|너도 (?=같이|함께)"
 )
@@ -68,17 +70,34 @@ def _is_pronoun(sentence: Sentence, position: int) -> bool:
         return opens and following.form not in classes["after_former"]
     if form == "네":
         # Nobody answers 네 in 반말, so before a noun with a particle it is "your".
-        owns = tag == "MM" or (tag == "IC" and sentence.level == "casual" and _OWNED.match(text, end))
+        owns = tag == "MM" or (
+            tag == "IC" and sentence.level == "casual" and (_OWNED.match(text, end) or shows(sentence, "holding"))
+        )
+        if sentence.level == "casual" and _YOUR_TURN.match(text, start):
+            return True
         return bool(owns) and following.tag == "NNG" and following.form not in classes["counters"]
     return tag in ("MM", "XPN") and following.tag != "SN" and following.form not in classes["after_proper"]
+
+
+def _is_reader(sentence: Sentence, position: int) -> bool:
+    """In a notice, 내 is the reader's: 내 글에 댓글이 달렸어. A 내가 that acts in the main clause is the speaker."""
+    rest = sentence.morphemes[position + 1 :]
+    if rest and rest[0].form in ("가", "는", "ᆫ", "도") and all(each.tag != "ETM" for each in rest[1:4]):
+        return False
+    if speaker_is_topic(sentence) or shows(sentence, "speakers"):
+        return False
+    owns_or_did = sentence.text.startswith(("내 ", "내가 ", "나의 "), sentence.morphemes[position].start)
+    return owns_or_did and (shows(sentence, "holding") or shows(sentence, "notice"))
 
 
 def _means_oneself(sentence: Sentence, position: int) -> bool:
     """Whether 나 may stand for anybody. To keep it is only less humble, but 저 would change the meaning."""
     morphemes, predicate = sentence.morphemes, sentence.predicate
+    if shows(sentence, "screen") or _is_reader(sentence, position):
+        return True
     if sentence.asks or sentence.text.startswith(("나도 ", "나는 ", "난 "), morphemes[0].start):
         return False
-    if tables.senses().search("oneself", sentence.text[morphemes[0].start : morphemes[-1].end]):
+    if shows(sentence, "oneself"):
         return True
     if not predicate or predicate.ending != "어" or predicate.stem.endswith("주"):
         return False
@@ -113,14 +132,18 @@ def pronoun_edits(sentence: Sentence, *, lowering: bool) -> Iterator[Edit]:
 
 
 def _omitted_you(sentence: Sentence, position: int) -> Edit | None:
-    """당신 can sound cold, and a question needs no "you": 너 어디 가? is 어디 가요?"""
+    """당신 can sound cold, and a question needs no "you": 너 어디 가? is 어디 가요? Nor does 네 주문."""
+    start = sentence.morphemes[position].start
+    yours = sentence.text.startswith("네 ", start) and shows(sentence, "yours")
+    if yours or (sentence.text.startswith("너 ", start) and not position and shows(sentence, "notice")):
+        return Edit(start, start + 2, "")
     if (
         not sentence.asks
         or not sentence.predicate
         or (position and sentence.morphemes[position - 1].tag[0] not in "SI")
     ):
         return None
-    match = _OPENING_YOU.match(sentence.text, sentence.morphemes[position].start, sentence.predicate.end)
+    match = _OPENING_YOU.match(sentence.text, start, sentence.predicate.end)
     return Edit(*match.span(), "") if match else None
 
 
@@ -133,13 +156,11 @@ def noun_edits(sentence: Sentence) -> Iterator[Edit]:
     """Plain nouns in place of those that honour the listener."""
     nouns = tables.honorific_words()["noun"]
     for position, (form, tag, start, _) in enumerate(sentence.morphemes):
-        if (
-            form in ("께서", "께")
-            and sentence.text.startswith("님께", start - 1)
-            and honour.is_listener(sentence.morphemes, position - 1)
-        ):
+        if form in ("께서", "께") and position and honour.is_listener(sentence.morphemes, position - 1):
             written = next(each for each in _HONORIFIC_PARTICLES if sentence.text.startswith(each, start))
-            yield Edit(start, start + len(written), _HONORIFIC_PARTICLES[written])
+            yield Edit(
+                start, start + len(written), particle_after(sentence.text[start - 1], _HONORIFIC_PARTICLES[written])
+            )
         elif form in nouns and tag[0] == "N" and not is_syllable(sentence.text[start - 1 : start]):
             suffixed = any(
                 each.tag[:2] == "XS" or each.form in ("드리", "하")

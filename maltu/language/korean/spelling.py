@@ -1,9 +1,13 @@
 """Writing a changed predicate back into the text."""
 
+import re
+
 from maltu.language.korean.conjugation import conjugate
 from maltu.language.korean.hangul import coda, is_syllable, particle_after, with_coda
 from maltu.language.korean.sentences import Predicate, Sentence
 from maltu.language.types import Edit
+
+_ABSENT = re.compile(r"(?<![가-힣])(?<!고 )안 \Z")  # 안 계시면 is 없으면
 
 
 def conjugated(predicate: Predicate) -> str:
@@ -79,6 +83,8 @@ def spell(sentence: Sentence, old: Predicate, new: Predicate) -> Edit:
     if new.tag == "VCP":
         return _spell_copula(sentence, old, new)
     word = conjugated(new)
+    if (old.stem, new.stem) == ("계시", "있") and _ABSENT.search(text, max(0, old.start - 4), old.start):
+        return Edit(old.start - 2, old.end, "없" + word[1:])
     if any(each.start < old.end for each in sentence.morphemes[old.last + 1 : old.last + 2]) and not coda(word[-1]):
         word = with_coda(word, coda(text[old.end - 1]))  # a particle shares the last syllable: 하시길, 하시진
     return Edit(old.start, old.end, word)
