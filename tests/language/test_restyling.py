@@ -102,6 +102,10 @@ def test_a_writer_can_say_that_unmarked_verbs_are_statements():
     assert CliRunner().invoke(app, ["restyle", "--to", "formal", "--statements"], input="지워요").stdout == "지웁니다"
 
 
+def test_a_long_text_is_restyled_like_its_sentences():
+    assert restyle("제가 확인했습니다. " * 300, "casual") == "내가 확인했어. " * 300
+
+
 def test_edits_cover_only_what_changes():
     assert restyle_with_edits("😀 저는 받았습니다.", "casual").edits == [(2, 3, "나"), (7, 10, "어")]
 

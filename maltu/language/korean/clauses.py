@@ -10,11 +10,13 @@ from maltu.language.types import Morpheme
 LINKS = frozenset({"어", "고", "지", "게", "어야"})  # join a verb to its auxiliary, within one clause
 _TOPIC = frozenset({"은", "는", "ᆫ"})
 CLAUSE_REACH = 30
+_SIGN_REACH = 200  # characters from the end
 
 
 def shows(sentence: Sentence, sense: str) -> bool:
     """Whether the sentence has a sign of this kind in senses.tsv."""
-    return bool(tables.senses().search(sense, sentence.text[sentence.morphemes[0].start : sentence.morphemes[-1].end]))
+    start, end = sentence.morphemes[0].start, sentence.morphemes[-1].end
+    return bool(tables.senses().search(sense, sentence.text[max(start, end - _SIGN_REACH) : end]))
 
 
 def is_conditional(sentence: Sentence) -> bool:

@@ -16,6 +16,7 @@ _SHAPED_PARTICLES = frozenset(
 )
 _HONORIFIC_PARTICLES = {"께서는": "은", "께서도": "도", "께서": "이", "께": "에게"}
 _MISTAKEN_PRONOUNS = frozenset({"저", "님", "제", "내", "네", "전"})
+_LONGEST_SENTENCE = 150  # morphemes; in a longer one, weighing each 나 would take quadratic time
 _ITS_OWN = re.compile("제(?:멋|맛|자리|값|때|구실|시간| 몫을 [하해했톡])")  # not "my"
 _OWNED = re.compile("(?: [가-힣]{1,8}){1,2}[이가은는을를에] ")
 _YOUR_TURN = re.compile("네 차례(?:야|다|가 [되됐돼오왔])")  # not "four times"
@@ -93,6 +94,8 @@ def _is_reader(sentence: Sentence, position: int) -> bool:
 def _means_oneself(sentence: Sentence, position: int) -> bool:
     """Whether 나 may stand for anybody. To keep it is only less humble, but 저 would change the meaning."""
     morphemes, predicate = sentence.morphemes, sentence.predicate
+    if len(morphemes) > _LONGEST_SENTENCE:
+        return False
     if shows(sentence, "screen") or _is_reader(sentence, position):
         return True
     if sentence.asks or sentence.text.startswith(("나도 ", "나는 ", "난 "), morphemes[0].start):

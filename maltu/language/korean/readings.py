@@ -12,6 +12,8 @@ from maltu.language.types import Morpheme
 
 _LAST_GE = re.compile(r"[게겡](?<=[가-힣].)(?! *[\w,…]|\.\.)")
 _CUT_WRONGLY = re.compile("니다만|오[니나며]|단다|세요")
+# Kiwi's cost grows faster than the text, so a long one is cut, at a sentence's end where there is one.
+_PIECE = re.compile(r"(?s).{1,1000}\Z|.{1,1000}(?:\n|[.!?] )|.{1,1000} |.{1,1000}")
 START = attrgetter("start")  # to bisect morphemes by
 
 
@@ -20,8 +22,16 @@ def _misread_words() -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(sorted(tables.readings(), key=len, reverse=True))})(?![가-힣])")
 
 
+def _split_in_pieces(text: str) -> list[Morpheme]:
+    found: list[Morpheme] = []
+    for piece in _PIECE.finditer(text):
+        at, own = piece.start(), split(piece[0])
+        found += [Morpheme(form, tag, at + start, at + end) for form, tag, start, end in own] if at else own
+    return found
+
+
 def read_morphemes(text: str) -> list[Morpheme]:
-    found = corrected(text, split(text.replace("겡", "게")))
+    found = corrected(text, _split_in_pieces(text.replace("겡", "게")))
     return _rejoined(text, found) if _CUT_WRONGLY.search(text) else found
 
 
