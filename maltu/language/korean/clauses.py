@@ -42,7 +42,8 @@ def is_state(lemma: str) -> bool:
 def lemma_of(sentence: Sentence, predicate: Predicate) -> str:
     """The stem with the noun that 하 or 되 is attached to."""
     if predicate.tag.startswith("XS") and predicate.stem == "하" and predicate.first:
-        return sentence.morphemes[predicate.first - 1].form + "하"
+        is_suffix = predicate.first > 1 and sentence.morphemes[predicate.first - 1][:2] == ("화", "XSN")  # 초기화
+        return "".join(each.form for each in sentence.morphemes[predicate.first - 1 - is_suffix : predicate.first + 1])
     return predicate.stem
 
 

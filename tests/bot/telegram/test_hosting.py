@@ -39,7 +39,7 @@ def handle_with(host, callback, **options):
 async def test_the_hosts_own_prose_changes_and_nothing_else(hosting):
     same = None
     cases = [
-        ("casual", "배송 메모: 문 앞에 놔 주세요\n곧 출발합니다.", "배송 메모: 문 앞에 놔 주세요\n곧 출발할게."),
+        ("casual", "배송 메모: 문 앞에 놔 주세요\n곧 출발합니다.", "배송 메모: 문 앞에 놔 주세요\n곧 출발할 거야."),
         ("casual", "<b>후기:</b> 저는 만족합니다.", same),
         ("casual", "문의 내용:\n제가 잘못 샀어요.\n\n접수되었습니다.", "문의 내용:\n제가 잘못 샀어요.\n\n접수되었어."),
         ("casual", "오류: 파일이 없습니다.", "오류: 파일이 없어."),
