@@ -11,13 +11,13 @@ ADDRESS = (
 )
 GRAMMAR = (
     *("formal", "polite", "casual", "you_plain", "you_spouse", "you_elder", "humble_self", "we", "hey"),
-    *("blunt_question", "order", "proposal", "promise", "noun_ending", "old_ending", "soft_ending"),
+    *("blunt_question", "order", "proposal", "promise", "noun_ending", "old_ending", "soft_ending", "elder_ending"),
 )
 TOPICS = (
     *("swearing", "affection", "home", "business", "duty", "courtesy", "small_talk", "leisure", "care"),
     *("talks_down", "obeys", "romance", "kin_talk", "old_times", "banter", "strangers"),
     *("service", "task", "scolding", "office", "apology", "tastes", "about_bot", "third_person", "fond", "misses"),
-    "our_kin",
+    *("our_kin", "tender"),
 )
 STYLE = ("english", "laughter", "tears", "hearts", "initials", "question", "full_stop")
 CUES = ADDRESS + GRAMMAR + TOPICS + STYLE
@@ -32,6 +32,9 @@ _AFTER_A_NAME = {"아": "name_plain", "야": "name_plain", "씨": "name_polite",
 # Korean leaves the object out, so 사랑해 and 보고 싶어 are for the listener unless something else is in sight.
 _FOR_THE_LISTENER = frozenset({"fond", "misses"})
 _SOMEONE_ELSE = frozenset({"third_person", "names_family", *(f"mentions_{kind}" for kind in KINDS if kind != "lover")})
+# Romance is `tender` beside "you" or "we" (너 때문에 설레), unless it is curiosity (너도 질투해?).
+_CURIOUS = frozenset({"question", "about_bot"})
+_OF_THE_TWO = frozenset({"you_plain", "you_spouse", "we"})
 _PARTNER = "your_partner"  # in 나 네 여자친구잖아, the girlfriend is no third person
 _OBJECT_TAGS = ("NNG", "NNP", "NNB", "SL")
 _SKIPPED_TAGS = ("MAG", "JKS", "JKO", "JX", "XSN")
@@ -65,6 +68,8 @@ def cues_of(analysis: Analysis, level: SpeechLevel, addresses: list[Address]) ->
     cues.update([f"{use}_{kind}" for use, kind, _ in addresses])
     if not _SOMEONE_ELSE.isdisjoint(cues):
         cues -= _FOR_THE_LISTENER
+    elif "romance" in cues and not _OF_THE_TWO.isdisjoint(cues) and _CURIOUS.isdisjoint(cues):
+        cues.add("tender")
     if level != "none":
         cues.add(level)
     if analysis.text.endswith("."):

@@ -58,6 +58,7 @@ def test_a_polite_lover_never_gets_casual(say):
     [
         ["동아리에 좋아하는 애가 있어", "어제도 걔 꿈을 꿨어", "너무 보고 싶어", "사랑인 것 같아", "어떡하지"],
         ["엄마가 또 내 방을 뒤졌어", "아빠는 엄마 편만 들어", "집에 있기 싫다", "내가 뭘 잘못했는데"],
+        ["할머니 기억력이 많이 나빠졌어", "어제는 가스 불도 안 끄셨대", "어떻게 해야 할지 모르겠어"],
         ["팀장이 또 나만 혼냈어", "너무 서러워", "아까 내가 누구 때문에 화났다고 했지?"],
     ],
 )
@@ -88,11 +89,12 @@ def test_a_real_change_is_followed_within_about_ten_messages(say, before):
     assert say(*islice(cycle(CLIENT), 12))[-1].label == "work"
 
 
-def test_evidence_outlasts_a_session_and_fades_over_years(say):
+def test_evidence_outlasts_a_session_and_fades_over_years(engine, say):
     say(*CLIENT)
     next_day = say("음", time=START + timedelta(1))[0]
     assert (next_day.features["messages"], next_day.label) == (1, "work")
-    assert next_day.relationship["work"] > 0.5
+    stranger = engine.read("a new chat", "음", START + timedelta(1))
+    assert next_day.relationship["work"] > 2 * stranger.relationship["work"]
     assert say("음", time=START + timedelta(3000))[0].relationship["work"] < 0.4
 
 

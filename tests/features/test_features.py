@@ -22,6 +22,13 @@ def features(text, **options):
         ("밥 먹었어, 엄마?", "calls_family"),
         ("우리 딸 어디야", "calls_family"),
         ("엄마가 빨리 오래", "names_family"),
+        ("엄마 기분이 별로야", "names_family"),
+        ("딸 졸업 날짜를 까먹었어", "names_family"),
+        ("엄마 내일 학교가 쉬어", "calls_family"),
+        ("여보 세탁기가 고장 났어", "calls_family"),
+        ("아빠 자?", "calls_family"),
+        ("여보야", "calls_family"),
+        ("팀장님 회의가 밀렸어요", "calls_work"),
         ("우리 엄마 진짜 웃겨", "mentions_family"),
         ("김 과장님 안녕하십니까", "calls_work"),
         ("우리 팀장님 또 시작이다", "mentions_work"),
@@ -66,6 +73,14 @@ def test_respect_scale(text, respect):
 def test_affection_for_the_listener_is_told_from_any_other(text, aimed):
     found = features(text)
     assert bool(found["fond"] or found["misses"]) == aimed
+
+
+@pytest.mark.parametrize(
+    ("text", "tender"),
+    [("너 때문에 설레", True), ("너도 질투해?", False), ("걔 때문에 설레", False), ("너 말 예쁘게 한다", False)],
+)
+def test_romance_is_tender_only_between_the_two(text, tender):
+    assert bool(features(text)["tender"]) == tender
 
 
 @pytest.mark.parametrize(

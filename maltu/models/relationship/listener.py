@@ -11,10 +11,10 @@ _AIMED_AND_OTHER: dict[Relationship, tuple[tuple[str, ...], tuple[str, ...]]] = 
         ("names_family", "mentions_family", "mentions_sibling", "about_bot"),
     ),
     "lover": (
-        ("calls_lover", "calls_sibling", "fond", "misses", "hearts"),
+        ("calls_lover", "calls_sibling", "fond", "tender", "misses", "hearts"),
         (
             *("third_person", "names_family", "mentions_family"),
-            *("mentions_sibling", "names_work", "mentions_work", "about_bot", "tastes"),
+            *("mentions_sibling", "names_work", "mentions_work", "about_bot"),
         ),
     ),
 }

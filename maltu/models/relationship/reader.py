@@ -96,7 +96,7 @@ def _settle_label(state: RelationshipState, own: list[float]) -> None:
             state.challenges += own[number] == max(own[RELATIONSHIP])
         needed = _CHANGE_MESSAGES
     if state.challenger in INTIMATE and max(state.aims) <= 0:
-        needed = max(needed, _FIRST_MESSAGES)
+        needed = max(needed, _FIRST_MESSAGES if best - second >= _LEAD_AT_ONCE else _CHANGE_MESSAGES)
     if state.challenges >= needed:
         state.label, state.challenges = state.challenger, 0
 

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
 from maltu.errors import MaltuError
+from maltu.features.context import CONTEXT
 from maltu.features.cues import CUES
 from maltu.files import data_file, read_table
 from maltu.models.linear import LinearModel
@@ -24,9 +25,14 @@ from maltu.training.relationship.lexical import Lexical, balanced_weights, fit_l
 PRIORS = data_file(__file__, "priors.tsv")
 
 _INNER_FOLDS = 5
-_TREES = 100
+_TREES = 80
 _ROWS_PER_TREE = 6000
-_LEAVES = 100
+_LEAVES = 150
+# What differs more between writers than between relationships; and people cast a bot whatever its persona's gender.
+_MANNER = ("words", "morphemes", "mild_symbols", "tough_symbols", "homogeneity", *CONTEXT)
+_BORROWED_MANNER = 0.6  # the share of rows that get these from another row
+# Beside the forest's log-votes. Fitted on held-out partners it comes out near 1, which is too much for unfamiliar text.
+_LEXICAL_SHARE = 0.3
 _ABSENT = -6.0  # the offset of a class that the training data lacks
 _RARE = 0.002  # of messages; keeps a cue that was seen twice from looking decisive
 _LEXICAL_COLUMNS = [COLUMNS.index(name) for name in LEXICAL]
@@ -70,14 +76,15 @@ def _calibrated(calibration: Calibration, rows: Array, log_votes: Array) -> Arra
 
 def _calibration(rows: Array, log_votes: Array, truth: Array, weights: Array) -> Calibration:
     offsets = [0.0 if number in truth else _ABSENT for number in range(len(RELATIONSHIPS))]
-    forest, lexical = fit_scales(_weighted(rows, log_votes), truth, weights, np.array(offsets))
+    votes, scores = _weighted(rows, log_votes)
+    (scale,) = fit_scales([votes + _LEXICAL_SHARE * scores], truth, weights, np.array(offsets))
     priors = []
     for cue, name, odds in read_table(PRIORS):
         if cue == "always":
             offsets[RELATIONSHIPS.index(name)] += float(odds)
         else:
             priors.append((cue, cast(Relationship, name), float(odds)))
-    return Calibration(forest, lexical, offsets, priors)
+    return Calibration(scale, scale * _LEXICAL_SHARE, offsets, priors)
 
 
 @dataclass(frozen=True)
@@ -130,14 +137,18 @@ def _forest(rows: Array, truth: Array, weights: Array, trees: int, seed: int) ->
     return forest.set_params(n_jobs=1)  # threads would add the votes up in a varying order
 
 
-def _blurred(totals: Array, seed: int) -> Array:
-    """Each message's lexical totals, half of them another's, as words mislead far more in real talk than in written.
+def _blurred(rows: Array, dataset: Dataset, spans: pd.DataFrame, totals: Array, seed: int) -> Array:
+    """`rows` with other messages' wording, length, punctuation and time mixed in, as these mislead most in real talk.
 
-    A forest that grows on these learns to weigh the speech level and the forms of address too.
+    A forest that grows on them learns to weigh the speech level and the forms of address too.
     """
-    others = totals[np.random.default_rng(seed).permutation(len(totals))]
-    scores = totals[:, :-1] + others[:, :-1] * np.sqrt(totals[:, -1:] / (others[:, -1:] + 1))
-    return np.hstack([scores / np.sqrt(2), totals[:, -1:]])
+    random, blurred = np.random.default_rng(seed), rows.copy()
+    others = random.permutation(totals)
+    mixed = totals[:, :-1] + others[:, :-1] * np.sqrt(totals[:, -1:] / (others[:, -1:] + 1))
+    mixed = np.hstack([mixed / np.sqrt(2), totals[:, -1:]])
+    blurred[:, _LEXICAL_COLUMNS] = span_scores(dataset, spans, mixed)[:, RELATIONSHIP]
+    borrowed = np.outer(random.random(len(rows)) < _BORROWED_MANNER, np.isin(COLUMNS, _MANNER))
+    return np.where(borrowed, random.permutation(rows), blurred)
 
 
 def _lifts(rows: Array, truth: Array, weights: Array) -> dict[str, list[float]]:
@@ -165,8 +176,7 @@ def fit_forest(
     """`hidden` columns are kept from the model, to measure what they add."""
     spans = prefixes(stretches[stretches["relationship"] != UNKNOWN])
     rows = evidence(dataset, spans, lexical.held_out, lexical.model.bias)
-    blurred = rows.copy()
-    blurred[:, _LEXICAL_COLUMNS] = span_scores(dataset, spans, _blurred(lexical.held_out, seed))[:, RELATIONSHIP]
+    blurred = _blurred(rows, dataset, spans, lexical.held_out, seed)
     for table in rows, blurred:
         table[:, [COLUMNS.index(name) for name in hidden]] = 0
     truth, weights = spans["relationship"].to_numpy(), balanced_weights(spans)
