@@ -94,10 +94,12 @@ class Fitted:
     calibration: Calibration
     lifts: dict[str, list[float]]
     held_out: Array  # the log-odds after each training message, from the parts that were fitted without its group
+    hidden: list[int]  # columns that the model may not see
 
     def log_odds(self, dataset: Dataset, spans: pd.DataFrame) -> Array:
         """`Bundle.log_odds` for every span."""
         rows = evidence(dataset, spans, message_totals(self.lexical, dataset.grams), self.lexical.bias)
+        rows[:, self.hidden] = 0
         return _calibrated(self.calibration, rows, _log_votes(self.forest, rows))
 
     def held_out_log_odds(self, _: Dataset, spans: pd.DataFrame) -> Array:
@@ -177,8 +179,8 @@ def fit_forest(
     spans = prefixes(stretches[stretches["relationship"] != UNKNOWN])
     rows = evidence(dataset, spans, lexical.held_out, lexical.model.bias)
     blurred = _blurred(rows, dataset, spans, lexical.held_out, seed)
-    for table in rows, blurred:
-        table[:, [COLUMNS.index(name) for name in hidden]] = 0
+    unseen = [COLUMNS.index(name) for name in hidden]
+    rows[:, unseen] = blurred[:, unseen] = 0
     truth, weights = spans["relationship"].to_numpy(), balanced_weights(spans)
 
     # Each part of the forest grows without one fold and votes on it: held-out votes to calibrate on, at no extra cost.
@@ -197,7 +199,7 @@ def fit_forest(
     calibration = _calibration(rows, votes, truth, weights)
     held_out = np.zeros((len(dataset.counts), len(RELATIONSHIPS)))
     held_out[spans["end"] - 1] = _calibrated(calibration, rows, votes)
-    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights), held_out)
+    return Fitted(lexical.model, forest, calibration, _lifts(rows, truth, weights), held_out, unseen)
 
 
 def fit(dataset: Dataset, seed: int = 0) -> Fitted:

@@ -15,12 +15,15 @@ from maltu.exports.chats import Chat, Export, Label
 from maltu.features.grams import morpheme_bucket
 from maltu.language.analysis import analyse
 from maltu.models.relationship.bundle import Bundle
+from maltu.models.relationship.evidence import LEXICAL, RELATIONSHIP
 from maltu.people import RELATIONSHIPS
 from maltu.settings import Settings
 from maltu.training.evaluation import protocol
 from maltu.training.relationship import extraction, retraining
 from maltu.training.relationship.corpus import read_corpus
 from maltu.training.relationship.dataset import build_dataset
+from maltu.training.relationship.fitting import fit_forest, stretches_of
+from maltu.training.relationship.lexical import fit_lexical
 from maltu.training.relationship.names import name_pattern, speaker_names, without_names
 from maltu.training.relationship.scoring import as_served, log_odds_of, session_guesses
 from tests.exports.layouts import conversation, save
@@ -220,3 +223,11 @@ def test_with_enough_partners_the_forest_is_fitted_anew(corpus):
     for number, one in enumerate(chats):  # only the hour tells the classes apart, and no word can teach that
         one.messages = [structs.replace(m, time=m.time.replace(hour=1 + number % 5)) for m in one.messages]
     assert retraining.train(dataset_of(chats), corpus, 0).bundle.forest != Bundle.load().forest
+
+
+def test_hidden_lexical_scores_do_not_reach_the_log_odds(corpus):
+    stretches = stretches_of(corpus, 0)
+    fitted = fit_forest(corpus, stretches, fit_lexical(corpus, stretches), 0, hidden=LEXICAL)
+    before = fitted.log_odds(corpus, stretches)
+    fitted.lexical.table[:, RELATIONSHIP] *= -1
+    assert np.array_equal(fitted.log_odds(corpus, stretches), before)
