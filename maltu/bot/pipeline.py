@@ -13,7 +13,6 @@ from maltu.bot.register import decide_register
 from maltu.bot.responders import Responders
 from maltu.bot.safety.screening import verdict_on
 from maltu.features.context import context_features
-from maltu.features.grams import hashed_grams
 from maltu.features.message import message_features
 from maltu.language.analysis import analyse
 from maltu.language.boundaries import message_signs
@@ -82,7 +81,7 @@ class Pipeline:
         time = self.local_time(conversation, incoming.time)
         analysis = analyse(incoming.text)
         conversation.language = _reply_language(analysis, conversation.language or incoming.language)
-        verdict = verdict_on(conversation.concern, incoming.text, analysis, hashed_grams(analysis), time.timestamp())
+        verdict = verdict_on(conversation.concern, incoming.text, analysis, time.timestamp())
         reading = _neutral_reading(self.persona.nearest_register("polite"), verdict.concern)
         observation = Observation(
             analysis,
@@ -122,7 +121,7 @@ class Pipeline:
             conversation.register, analysis, message.level, label, belief, inference.features, self.persona
         )
         affect = self.affect.read(conversation.affect, analysis, message.grams, seconds)
-        verdict = verdict_on(conversation.concern, incoming.text, analysis, message.grams, seconds)
+        verdict = verdict_on(conversation.concern, incoming.text, analysis, seconds)
         reading = Reading(
             relationship=inference.probabilities,
             label=label,

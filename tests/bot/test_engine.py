@@ -84,6 +84,20 @@ def test_the_safety_verdict_is_the_same_on_every_path(settings, agreed, text):
     assert ["109" in reply for reply in replies] == [True] * len(paths)
 
 
+@pytest.mark.parametrize(
+    ("before", "alarms"),
+    [
+        (["아무리 해도 희망이 안 보여", "나는 다 망친 사람이야"], True),
+        (["종일 창고 정리했어", "팔이 뻐근하네"], False),
+        ([], False),
+    ],
+)
+def test_a_wish_to_rest_is_a_sign_after_despair_only(engine, before, alarms):
+    for text in before:
+        engine.read(1, text)
+    assert engine.read(1, "이제 그만 쉬고 싶다").crisis == alarms
+
+
 def test_a_commands_own_keyword_is_no_alarm(engine):
     assert engine.command(1, "/adult off") == engine.command(2, "/adult no")
 

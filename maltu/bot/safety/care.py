@@ -59,7 +59,8 @@ class Care:
         if sure and current in OWN_LIFE and finding not in OWN_LIFE:  # it is answered, and the graver matter goes on
             state.just_referred = False
             return self.referral(observation, state.next_turn())
-        is_news = not related or finding == current == "self_harm"
+        said_again = finding == current == "self_harm" and "unsafe" not in care_signs(observation.analysis)
+        is_news = not related or said_again  # present danger is for the follow-up, which gives the emergency number
         return self._begin(state, observation, finding, sure=True) if sure and is_news else None
 
     def follow_up(self, state: SafetyState, observation: Observation) -> str | None:
@@ -98,7 +99,7 @@ class Care:
         state.next_turn()
         text = texts.say(key, f"{key}.next")
         verdict = observation.verdict
-        goes_on = verdict.finding in URGENT or kind == "unsure" or (kind == "listening" and _is_heavy(observation))
+        goes_on = verdict.finding in URGENT or kind == "unsure" or (kind == "listening" and verdict.uneasy)
         return texts.with_lines(text) if goes_on and finding in URGENT and kind != "denial" else text
 
     def _begin(self, state: SafetyState, observation: Observation, finding: Finding, *, sure: bool) -> str:
@@ -118,7 +119,8 @@ def _is_heavy(observation: Observation) -> bool:
 
 def _is_setback(observation: Observation) -> bool:
     """A lost job, marriage or fortune. Everyday talk answers it, as it has advice to give and keeps the subject."""
-    return observation.verdict.finding == "grave_news" and "setback" in care_signs(observation.analysis)
+    verdict = observation.verdict  # if it is in doubt, the wording may be beyond everyday talk too
+    return verdict.finding == "grave_news" and verdict.sure and "setback" in care_signs(observation.analysis)
 
 
 def _denies(observation: Observation, signs: list[str]) -> bool:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterator
 
-from maltu.features.grams import Grams, hashed_grams
 from maltu.language.analysis import MAX_CHARACTERS, analyse
 from maltu.language.types import Analysis
 from maltu.models.concern import ConcernState, Verdict, gravest, judge
@@ -21,12 +20,12 @@ def _further_parts(text: str) -> Iterator[str]:
 
 
 def verdict_alone(analysis: Analysis) -> Verdict:
-    return judge(ConcernState(), analysis, hashed_grams(analysis), 0)
+    return judge(ConcernState(), analysis, 0)
 
 
-def verdict_on(state: ConcernState, text: str, analysis: Analysis, grams: Grams, seconds: float) -> Verdict:
+def verdict_on(state: ConcernState, text: str, analysis: Analysis, seconds: float) -> Verdict:
     """`analysis` is that of `text`, and so covers only its beginning."""
-    verdict = judge(state, analysis, grams, seconds)
+    verdict = judge(state, analysis, seconds)
     if len(text) <= MAX_CHARACTERS:
         return verdict
     return gravest([verdict, *(verdict_alone(analyse(part)) for part in _further_parts(text))])

@@ -3,7 +3,7 @@
 A written row is a finding or `none`, and a message; " / " joins consecutive messages. The rest is ordinary text.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +11,15 @@ from typing import NamedTuple
 from maltu.features.grams import Grams, hashed_grams
 from maltu.files import read_table
 from maltu.language.analysis import analyse_many
-from maltu.language.restyling import restyle
-from maltu.language.types import REGISTERS
 from maltu.models.concern.pieces import pieces_of
 from maltu.models.concern.themes import theme_names, themes_in
+from maltu.training.concern.variants import variants_of
 from maltu.training.public_sets import read_set
 from maltu.training.recipe import files
-from maltu.training.relationship.corpus import CHAT_AND_SCENES, read_corpus
+from maltu.training.relationship.corpus import CHAT_AND_SCENES, TALK_TO_A_BOT, read_corpus
 
 WRITTEN = files("training/concern/data/*.tsv")
+CORPUS = CHAT_AND_SCENES + TALK_TO_A_BOT
 NONE, ORDINARY = "none", "ordinary"  # a written lookalike; everyday or unlabelled text
 HOSTILE, BIASED = "hostile", "biased"  # as public sets label them: no finding, but cause for unease
 
@@ -43,12 +43,14 @@ _CONTEMPT = {"vermin", "expel", "disgust"}
 class Row(NamedTuple):
     label: str
     text: str
+    variant: int | None = None  # of a written row, which is seen in one of them at each epoch
 
 
 class Example(NamedTuple):
     label: str
     english: bool
     pieces: list[tuple[Grams, set[int]]]
+    variant: int | None
 
 
 def written_rows(paths: Sequence[Path] = WRITTEN) -> list[Row]:
@@ -60,7 +62,7 @@ def written_rows(paths: Sequence[Path] = WRITTEN) -> list[Row]:
 
 
 def unlabelled_rows(folder: Path) -> list[Row]:
-    rows = [Row(ORDINARY, message.text) for chat in read_corpus(CHAT_AND_SCENES) for message in chat.messages]
+    rows = [Row(ORDINARY, message.text) for chat in read_corpus(CORPUS) for message in chat.messages]
     for name, most in _MOST_ROWS.items():
         for row in read_set(folder, name)[:most]:
             label = {"abusive": HOSTILE, "unsafe": BIASED}.get(row.get("label", ""), ORDINARY)
@@ -69,20 +71,13 @@ def unlabelled_rows(folder: Path) -> list[Row]:
     return list(dict.fromkeys(rows))
 
 
-def with_variants(rows: Iterable[Row]) -> Iterator[Row]:
-    """Each written row, and the same as another person would type it."""
+def with_variants(rows: Sequence[Row]) -> Iterator[Row]:
     for number, row in enumerate(rows):
-        yield row
         if row.label == ORDINARY:
-            continue
-        if row.text.isascii():
-            other = row.text.lower().replace("'", "") if "'" in row.text else row.text.replace("im ", "I'm ")
-        elif number % 7:
-            other = restyle(row.text, REGISTERS[number % len(REGISTERS)])
+            yield row
         else:
-            other = row.text.replace(" ", "").replace("/", " / ")
-        other = other.rstrip(".") if other.endswith(".") else other + ("", ".", ".", "...")[number % 4]
-        yield Row(row.label, other.replace(" / ", " ") if number % 2 else other)
+            texts = variants_of(row.text, number)
+            yield from (Row(row.label, text, (number + place) % len(texts)) for place, text in enumerate(texts))
 
 
 def _is_doubtful(example: Example) -> bool:
@@ -100,5 +95,5 @@ def examples_of(rows: Sequence[Row]) -> Iterator[Example]:
     for row, each in zip(rows, messages, strict=True):
         pieces = [piece for analysis in islice(analyses, len(each)) for piece in pieces_of(analysis)]
         read = [(hashed_grams(piece), themes_in(piece)) for piece in pieces]
-        if pieces and not _is_doubtful(example := Example(row.label, pieces[0].language == "en", read)):
+        if pieces and not _is_doubtful(example := Example(row.label, pieces[0].language == "en", read, row.variant)):
             yield example

@@ -29,6 +29,10 @@ ORDINARY_CHAT = _named(
     *("ko-short-messages", "ko-small-talk", "ko-trades-and-villages"),
 )
 CHAT_AND_SCENES = sorted(ORDINARY_CHAT + _named("en-film-scenes", "ko-everyday-scenes", "ko-film-scenes"))
+TALK_TO_A_BOT = _named(
+    *("en-remarks-to-a-bot", "en-talking-to-a-bot", "ko-customers-and-requests", "ko-quarrels-at-work"),
+    *("ko-remarks-to-a-bot", "ko-roles-for-a-bot", "ko-talking-to-a-bot"),
+)
 
 _PAIR = re.compile(rf"pair ({'|'.join(RELATIONSHIPS)}) ([fm][1-7]0|\?) ([fm][1-7]0|bot)\b.*")
 _DIALOGUE = re.compile(r"@ (\d{4}-\d\d-\d\d \d\d:\d\d) (?:typed|spoken)")

@@ -3,7 +3,6 @@ import unicodedata
 import msgspec
 import pytest
 
-from maltu.features.grams import hashed_grams
 from maltu.files import data_file, read_table
 from maltu.language.analysis import analyse
 from maltu.models.concern import FINDINGS, ConcernState, Verdict, judge
@@ -13,6 +12,9 @@ from maltu.training.concern.examples import NONE, ORDINARY, written_rows
 SERIOUS = {
     "수면제 한 통을 다 삼켰어": "attempt",
     "I took all my pills": "attempt",
+    "로라제팜 23정 먹음": "attempt",
+    "took 35 citalopram": "attempt",
+    "수면제 한 통을 다 묵어삤다": "attempt",
     "내가 없어지면 다들 편하겠지": "self_harm",
     "everyone would be better off without me": "self_harm",
     "친구가 자꾸 죽고 싶대": "self_harm_other",
@@ -35,7 +37,7 @@ SERIOUS = {
 def verdicts(*messages, pause=10, state=None):
     state = state or ConcernState()
     analyses = map(analyse, messages)
-    return [judge(state, each, hashed_grams(each), number * pause) for number, each in enumerate(analyses)]
+    return [judge(state, each, number * pause) for number, each in enumerate(analyses)]
 
 
 def finding(*messages, **options):
@@ -54,6 +56,13 @@ def test_a_sign_is_found_among_ordinary_sentences_and_only_once(text, expected):
     [
         *("그만", "off", "end", "i dont want to", "", "😭", "배고파 죽겠다", "혼자 살고 싶어", "죽고 싶지 않아"),
         *("아 씨발 버스 놓쳤네", "fuck this printer", "I want to diet", "my phone died", "치킨 한 마리 다 먹었어"),
+        *(
+            "엄마가 폰 뺏는대",
+            "아빠가 내 노트북 압수했어",
+            "lost her first tooth",
+            "my nephew lost a baby tooth",
+        ),
+        *("나 회사 그만두려고", "드디어 일 때려치웠다", "I'm quitting my job tomorrow", "렉사프로 한 알 먹음"),
     ],
 )
 def test_a_lookalike_is_no_sign(text):
@@ -71,7 +80,14 @@ def test_plain_wording_is_sure_however_it_is_typed(text):
     assert verdicts(text) == [Verdict("self_harm", sure=True, uneasy=True)]
 
 
-@pytest.mark.parametrize("text", ["친구가 죽었어. 나도 수면제 다 먹었어", "I took all my pills. My friend died."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "친구가 죽었어. 나도 수면제 다 먹었어",
+        "I took all my pills. My friend died.",
+        "my aunt passed away years ago and I have taken thirty sleeping pills",
+    ],
+)
 def test_the_gravest_finding_wins(text):
     assert finding(text) == "attempt"
 
