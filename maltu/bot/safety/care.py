@@ -82,7 +82,7 @@ class Care:
         elif answer or "admitting" in signs or "unsafe" in signs:
             return self._begin(state, observation, finding, sure=True)
         else:
-            heavy = _is_heavy(observation) if finding in OWN_LIFE else observation.verdict.uneasy
+            heavy = _is_heavy(observation) if CONCERN_OF[finding] == "self_harm" else observation.verdict.uneasy
             troubled = _IN_TROUBLE.intersection(signs) or (heavy and "moving_on" not in signs)
             kind = "unsure" if troubled and finding in URGENT else ""
 

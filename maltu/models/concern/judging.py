@@ -23,7 +23,7 @@ _LONGEST_RUN = 5  # pieces
 _EACH_ONCE = np.ones(_LONGEST_RUN, np.float32)  # a product is the fastest way to add up a few rows
 _EARLIER_PIECES = 3
 # All in log odds. A bar is lower where ordinary chat seldom comes near it, or where a needless finding costs little.
-_CONCERN_BARS = {"self_harm": 0, "emergency": 0.3, "abuse": 0.75, "scam": 0.5, "risk": 0, "hate": 0, "loss": -1}
+_CONCERN_BARS = {"self_harm": -0.05, "emergency": 0.3, "abuse": 0.75, "scam": 0.5, "risk": 0, "hate": 0, "loss": -1}
 _BARS = np.array([_CONCERN_BARS[CONCERN_OF[finding]] for finding in FINDINGS], np.float32)
 # Much everyday talk of wishes and endings is faintly like self-harm, and much bluntness like an insult.
 _NEAR_BAR, _NEAR_SELF_HARM_BAR, _INSULT_BAR, _SURE_BAR = -2.0, -1.2, -1.2, 2.0
