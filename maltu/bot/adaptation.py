@@ -15,7 +15,7 @@ _MENU = ("help", "register", "relationship")
 _ERRATIC = 2  # doubts and errors
 # The state is read from how the dialogue goes. It is acted on only where the message is about nothing else.
 _SHOWN_BY = {
-    "doubtful": ("puzzled", "bot-abilities", "other", "ask-how", "advice"),
+    "doubtful": ("puzzled", "bot-abilities", "other", "ask-other", "ask-how", "advice"),
     "angry": ("complaint", "insult", "correct", "repeated", "puzzled", "other"),
     "bored": ("lead", "complaint", "ack", "unsure", "yes", "no", "sigh", "other"),
 }

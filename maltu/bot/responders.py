@@ -14,6 +14,7 @@ from maltu.bot.replies.answers import Answers
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.talk import listen, note_reply, talk
 from maltu.bot.safety import URGENT, Guard
+from maltu.language.wishes import register_wish
 from maltu.settings import Settings
 
 
@@ -22,7 +23,8 @@ def _grant_wish(draft: Draft) -> Reply | None:
     wish, frame = draft.observation.wish, draft.frame
     if not (wish and draft.say("wishing", wish, again=True)):
         return None
-    return None if frame.topic and frame.analysis is not draft.observation.analysis else Reply(draft.text)
+    says_more = frame.point is not draft.observation.analysis and not register_wish(frame.point)
+    return None if says_more and (frame.topic or frame.situation or frame.asks) else Reply(draft.text)
 
 
 class Responders:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from maltu.features.grams import Grams, morpheme_bucket
 from maltu.files import data_file
 from maltu.language.korean.morphemes import kiwi
+from maltu.language.types import Language
 from maltu.models.archive import Archive
 from maltu.training.recipe import Recipe
 
@@ -81,6 +82,10 @@ def _fit(_: Path) -> Archive:
 
 
 RECIPE = Recipe(WEIGHTS, _fit, downloads=True)
+
+
+def columns_of(language: Language) -> slice:
+    return slice(DIMENSIONS) if language == "ko" else slice(DIMENSIONS, None)
 
 
 @cache

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from string import ascii_lowercase
 from zlib import crc32
 
 SLOT = re.compile(r"\{(\w+)\}")
 
+_CUED = ("on", "if", "asked", "told")  # rows that begin with the words that call for them
 _NEGATORS_BEFORE = ("안 ", "못 ", "안", "not ", "n't ", "dont ", "no ")
 _NEGATORS_AFTER = ("지 않", "진 않", "지않", "지는 않")
 _SHORTEST_STEM = 4  # a shorter English word must stand whole: "pet" is not in "petrol"
@@ -18,16 +20,21 @@ def checksum(text: str) -> int:
     return crc32(text.encode())
 
 
+def stands_whole(word: str, text: str, start: int) -> bool:
+    """Whether no Latin letter adjoins a Latin word there. A Korean word may always be part of a longer one."""
+    around = text[max(start - 1, 0) : start] + text[start + len(word) : start + len(word) + 1]
+    return not (word[0] in ascii_lowercase and any(letter in ascii_lowercase for letter in around))
+
+
 def position_of(word: str, text: str) -> int:
     """Where lower-case `text` last has the word or stem without denying it; -1 if it does not."""
     start = text.rfind(word)
     if start < 0:
         return -1
     before, after = text[:start], text[start + len(word) :]
-    if word.isascii() and before[-1:].isalpha() and before[-1].isascii():
+    ending = after[: len(after) - len(after.lstrip(ascii_lowercase))] if len(word) >= _SHORTEST_STEM else ""
+    if not stands_whole(word + (ending or "s" * after.startswith("s")), text, start):
         return -1
-    if word.isascii() and word.isalpha() and len(word) < _SHORTEST_STEM and after.removeprefix("s")[:1].isalpha():
-        return -1 if after[0].isascii() else start
     return -1 if before.endswith(_NEGATORS_BEFORE) or after.startswith(_NEGATORS_AFTER) else start
 
 
@@ -35,7 +42,7 @@ def position_of(word: str, text: str) -> int:
 class Line:
     text: str
     conditions: frozenset[str] = frozenset()  # all must hold: a voice, or what the move names
-    words: Sequence[str] = ()  # of an `on` or `if` row: what the user must have said
+    words: Sequence[str] = ()  # of which the user must have said one
     answers: list["Line"] = field(default_factory=list)  # of a question: the `on` rows below it
     code: int = field(init=False)  # what the state knows it by
     slots: list[str] = field(init=False)
@@ -71,10 +78,14 @@ class Card:
             if row and row[0] != "#":
                 head, *cells = row.split("\t")
                 key, *conditions = head.split(" ")
-                words = cells.pop(0).lower().split("|") if key in ("on", "if") else ()
+                words = cells.pop(0).lower().split("|") if key in _CUED else ()
                 lines = rows["ask"][-1].answers if key == "on" else rows.setdefault(key, [])
                 lines += [Line(cell, frozenset(conditions), words) for cell in cells]
         return rows
+
+    @property
+    def tone(self) -> str:
+        return next(iter(self.cells("tone")), self.kind)
 
     def lines(self, key: str) -> Sequence[Line]:
         return self.rows.get(key, ())

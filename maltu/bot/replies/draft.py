@@ -68,8 +68,7 @@ class Draft:
         rows = [card.lines(key) for key in ((keys,) if isinstance(keys, str) else keys)]
         for stale in (False, True)[: 1 + again]:
             for lines in rows:
-                if line := self.choose(lines, *when, again=stale, in_order=False, **slots):
-                    self.add(line, card, **slots)
+                if self.add(self.choose(lines, *when, again=stale, in_order=False, **slots), card, **slots):
                     return True
         return False
 
@@ -92,20 +91,28 @@ class Draft:
         """Of the lines that can be said, those with the most conditions and slots are best."""
         holding, known, said = self.conditions.union(when), self.slots | slots, self.state.said
         usable = [line for line in lines if line.conditions <= holding and all(map(known.get, line.slots))]
-        fresh = [line for line in usable if line.code not in said]
+        fresh = [line for line in usable if line.code not in said and not self._is_answered(line)]
         if not fresh:
-            return min(usable, key=lambda line: said.index(line.code)) if again and usable else None
+            stale = [line for line in usable if line.code in said]
+            return min(stale, key=lambda line: said.index(line.code), default=None) if again else None
         ranks = [(len(line.conditions.intersection(when)), len(line.conditions), bool(line.slots)) for line in fresh]
         highest = max(ranks)
         best = [line for line, rank in zip(fresh, ranks, strict=True) if rank == highest]
         return best[0 if in_order else self._seed % len(best)]
 
-    def add(self, line: Line, card: Card | None = None, **slots: str) -> None:
+    def _is_answered(self, line: Line) -> bool:
+        """Whether it asks what the message has just told."""
+        return any(len(answer.words) > 1 and answer.word_in(self.frame.text) for answer in line.answers)
+
+    def add(self, line: Line | None, card: Card | None = None, **slots: str) -> bool:
+        if line is None:
+            return False
         keep(self.state.said, line.code, REMEMBERED_LINES)
         text = fill(in_register(line.text, self.register, self.script.language), (self.slots | slots).get)
         self.parts.append(text[0].upper() + text[1:] if line.text[0] == "{" else text)
         if card and (line.answers or text.endswith("?")):
             self.question = card.name, line.code
+        return True
 
     def addressed(self, name: str) -> str:
         """The user's name as this relationship says it."""

@@ -7,7 +7,6 @@ from maltu.bot.replies.days import day_in, month_and_day
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.names import people_names, topic_names
 from maltu.bot.replies.state import Event, keep
-from maltu.bot.replies.understanding import is_situation
 
 MOST_TASTES = 12
 MOST_PEOPLE = 20
@@ -134,7 +133,7 @@ def _note_taste(draft: Draft, text: str) -> None:
 
 def _note_event(draft: Draft) -> None:
     frame, script, today = draft.frame, draft.script, draft.written_on
-    situation = frame.card if is_situation(frame.card) and frame.card.lines("noun") else None
+    situation = frame.situation if frame.situation and frame.situation.lines("noun") else None
     day = None if script.patterns.search("past", frame.text) else day_in(frame.text, today, script)
     ahead = day is not None and (day > today or (day == today and bool(script.patterns.search("soon", frame.text))))
     occasion = mentioned(script.cards["occasions"].lines("if"), frame.text) if ahead else []
@@ -142,7 +141,12 @@ def _note_event(draft: Draft) -> None:
         what = occasion[0].text
     elif frame.topic and (ahead or frame.shows("plan", "did")) and frame.topic.card.kind not in ("people", "idea"):
         what, ahead = frame.topic.name, ahead or frame.shows("plan")
-    elif situation and (ahead or situation.kind != "plain") and situation.group != "feelings":
+    elif (
+        situation
+        and situation.name != draft.thread.situation
+        and (ahead or situation.kind != "plain")
+        and situation.group != "feelings"
+    ):
         what = situation.cells("noun")[0]
         what += (
             f" ({frame.topic.name})"

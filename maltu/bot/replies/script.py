@@ -8,9 +8,6 @@ from maltu.bot.replies.cards import Card, read_cards
 from maltu.files import data_file
 from maltu.language.signs import Signs
 from maltu.language.types import Language
-from maltu.models.frames import TONES
-
-SITUATION_TONES = (*TONES, "plain")
 
 
 class Script:

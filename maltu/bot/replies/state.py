@@ -82,7 +82,7 @@ class Thread:
     topic: str = ""
     who: str = ""
     turn: int = 0  # when the subject last came up
-    details: int = 0  # turns in a row that were only taken to go on with the situation
+    act: str = ""  # the card of the user's last message
     words: list[str] = field(default_factory=list)  # from the tables, that the user has used on this subject
     asker: str = ""  # the card of the open question
     question: int = 0  # and the checksum of its line

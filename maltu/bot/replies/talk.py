@@ -31,6 +31,7 @@ _MOVES: tuple[Callable[[Draft], bool], ...] = (
     recalling.acknowledge,
     chance.choose,
     recommending.recommend,
+    situations.meet_story_first,
     situations.advise,
     speaking.speak_for_herself,
     speaking.answer_question,
@@ -50,15 +51,16 @@ def listen(persona: Persona, conversation: Conversation, observation: Observatio
     elif state.turns - state.thread.turn > THREAD_TURNS:
         repairing.leave_subject(state.thread)
     draft = Draft(persona, conversation, observation, romantic=romantic)
+    state.thread.act = draft.frame.card.name
     remember(draft)
     return draft
 
 
 def talk(draft: Draft) -> str:
     frame, thread = draft.frame, draft.thread
-    if frame.asks and frame.is_harmless and frame.aside:  # news that comes with a question gets a word first
-        draft.say(frame.aside)
     next(move for move in _MOVES if move(draft))
+    if not (frame.situation or frame.goes_on or frame.is_short or thread.turn == draft.state.turns):
+        thread.situation = thread.topic = ""
     if frame.who and not thread.closed:
         thread.who, thread.turn = frame.who.name, draft.state.turns
     if (

@@ -3,46 +3,55 @@
 from dataclasses import dataclass
 
 from maltu.bot.messages import Observation
-from maltu.bot.replies.cards import Card
+from maltu.bot.replies.cards import Card, mentioned
 from maltu.bot.replies.names import Mention, people_names, topic_names
 from maltu.bot.replies.prepared import prepared
-from maltu.bot.replies.script import SITUATION_TONES, Script
+from maltu.bot.replies.script import Script
 from maltu.bot.replies.state import TalkState
 from maltu.language.analysis import analyse, sentences
 from maltu.language.types import Analysis
-from maltu.models.frames import Guess, guess
+from maltu.models.frames import NO_SUBJECT, OPENING, TONES, Guess, guess, inputs_of, takes_back
 
-SURE = 0.1  # a card's score, above which the message plainly shows it
 THREAD_TURNS = 3  # for which a subject lasts without being touched
-OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what-called")
+OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what-called", "ask-suitable")
+ADVICE_MOVES = ("advice", "more-advice", "wording")
+NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # for a story that no situation fits
 
-_LEAST = -0.5  # below it, no card is taken
-_LEAST_FOR_DETAIL = -0.35  # the same for a card whose lines assume much
-_DOUBT_PER_MORPHEME, _MOST_DOUBT = 0.022, 0.55
-_DOUBT_OF_CHEER = 0.3
-_BY_TONE = 0.35  # added at most, when the message has the card's tone
-_PLAIN_TONE = 0.5
-_EXPECTED = 0.35  # added to the score of a card that the thread expects
-_MOST_SENTENCES = 3  # a long message is answered by its end
-_LONGEST_READ = 400
+# All of these are probabilities.
+_SURE, _RELATED, _POSSIBLE = 0.55, 0.12, 0.03
+_LEAST = {"self": 0.3, "chat": 0.42, "skill": 0.4, "close": 0.42}  # their lines assume the most
+_LEAST_OF_OTHERS = 0.3
+_LEAST_FOR_SITUATION, _MORE_WHEN_GOING_ON, _LEAST_TO_STAY = 0.38, 0.35, 0.75
+_LEAST_FOR_TONE = {"good": 0.6, "bad": 0.5}  # cheering bad news is the worse mistake
+_LEANING = 0.03
+_CORRECTING, _CORRECTING_WHEN_TAKEN_BACK = 0.6, 0.2
+# Factors on them.
+_EXPECTED, _UNEXPECTED = 3.0, 0.1
+_AT_HAND, _NO_NEWS, _NEWS_LEAVES = 8.0, 0.25, 0.2
+
+_STORY_WORDS = 9
+_NEEDING_AN_OFFER = ("had-it", "refine", "accept", "ask-suitable")
+_ASKING_KINDS = ("ask", "self", "query")
+_ASKING_MOVES = (*ADVICE_MOVES, "recommend", "why", "describe", "what-called", "and-you", "recall", "what-are-we")
 _FAINT_KINDS = frozenset({"people", "idea", "society", "home", "work", "money", "health", "school", "weather"})
-_GENERAL = ("tell", "ask")
 
 
 @dataclass(slots=True)
 class Frame:
     text: str  # in lower case, without what the user has taken back ("영화 말고")
-    analysis: Analysis  # of the sentence that is answered
-    card: Card  # `other` when unsure
-    score: float
-    scores: dict[str, float]  # of the likeliest cards
+    point: Analysis  # the part that is answered
+    card: Card  # of what it does; a general one when unsure
+    beliefs: dict[str, float]  # in the likeliest cards
+    asks: bool
+    situation: Card | None  # that it is about: a new one, or the one at hand
+    related: list[Card]  # all that it may be about, the likeliest first
+    goes_on: bool  # with the subject of the turn before
+    corrects: bool
     tone: str
-    seeks_advice: bool
+    is_story: bool  # several statements, of some length, that open a subject
     topics: list[Mention]  # the most telling first
     who: Card | None  # the person or pet that it names
-    aside: Card | None  # a piece of news that came with it
     statements: list[str]  # its sentences that are not questions
-    corrects: bool
     is_harmless: bool  # only then is anything remembered, named or met gladly
 
     @property
@@ -56,71 +65,82 @@ class Frame:
 
     @property
     def is_short(self) -> bool:
-        return self.text.count(" ") < (4 if self.analysis.language == "ko" else 7)
+        return self.text.count(" ") < (4 if self.point.language == "ko" else 7)
 
     @property
-    def asks(self) -> bool:
-        return self.card.kind in ("ask", "self") or "?" in self.analysis.text
+    def is_sure(self) -> bool:
+        return self.beliefs.get(self.card.name, 0) > _SURE
 
     def shows(self, *names: str) -> bool:
         return self.card.name in names
 
-    def may_show(self, name: str) -> bool:
-        return self.scores.get(name, -1.0) > _LEAST - _EXPECTED
+    def may_show(self, *names: str) -> bool:
+        return any(self.beliefs.get(name, 0) > _POSSIBLE for name in names)
 
 
-def is_situation(card: Card | None) -> bool:
-    return card is not None and card.kind in SITUATION_TONES and card.group != "general"
+def is_faint(topic: Card, script: Script) -> bool:
+    """Such a noun is mostly named in passing, and a remark on it would miss the point."""
+    return script.kind_of(topic).name in _FAINT_KINDS
 
 
-def _is_question(analysis: Analysis, script: Script) -> bool | None:
-    """None where the wording allows either, as Korean without a question mark often does."""
-    if "?" in analysis.text or script.patterns.search("surely asks", analysis.text.lower()):
-        return True
-    return None if script.patterns.search("may ask", analysis.text.lower()) else False
+def _is_asking(card: Card) -> bool:
+    return card.kind in _ASKING_KINDS or card.name in _ASKING_MOVES
 
 
-def _best(guessed: Guess, analysis: Analysis, script: Script, state: TalkState) -> tuple[Card, float]:
-    """The card with the best score, once the sentence's form and the thread have had their say."""
-    if script.patterns.search("recall", analysis.text.lower()):
-        return script.cards["recall"], 1.0
-    offer, is_question = state.thread.offer, _is_question(analysis, script)
+def _beliefs(guessed: Guess, state: TalkState, *, is_news: bool) -> dict[str, float]:
+    """Some acts need an open offer, and news needs a situation that is new."""
+    offer = state.thread.offer
     on_offer = offer is not None and state.turns - offer.turn <= 2
-    wrong_kinds = {True: ("tell",), False: ("ask", "self"), None: ()}[is_question]
-    scores = {}
-    for name, score in guessed.scores.items():
-        card = script.cards[name]
-        expected = (on_offer and name in OFFER_MOVES) or name == state.thread.situation
-        unexpected = card.kind in wrong_kinds or (not on_offer and name in ("had-it", "refine", "accept"))
-        unexpected |= name == "recall" and is_question is False
-        scores[card] = score + _EXPECTED * (expected - 2 * unexpected)
-        scores[card] += _BY_TONE * min(max(guessed.support.get(card.kind, -1) + 0.5, 0), 1)
-    card = max(scores, key=scores.__getitem__)
-    # The longer the message, the more else it may be about, and the likelier a chance likeness.
-    least = _LEAST_FOR_DETAIL + min(_DOUBT_PER_MORPHEME * len(analysis.forms), _MOST_DOUBT)
-    if scores[card] < least + _DOUBT_OF_CHEER * (card.kind == "good"):
-        card = max((other for other in scores if other.kind in _GENERAL), key=scores.__getitem__, default=card)
-        if card.kind not in _GENERAL or scores[card] < _LEAST:
-            return script.cards["ask-opinion" if is_question else "other"], _LEAST
-    return card, scores[card]
+    names, factor = (OFFER_MOVES, _EXPECTED) if on_offer else (_NEEDING_AN_OFFER, _UNEXPECTED)
+    factors = dict.fromkeys(names, factor) | {"news": 1 if is_news else _NO_NEWS}
+    weighed = {name: share * factors.get(name, 1) for name, share in guessed.acts.items()}
+    total = sum(weighed.values()) + 1 - sum(guessed.acts.values())
+    return {name: share / total for name, share in weighed.items()}
 
 
-def _weight(card: Card, score: float, analysis: Analysis) -> float:
-    """How much a part of a message calls for an answer."""
-    asks = card.kind in ("ask", "self", "skill") or card.name in ("recommend", "advice", "wording", "recall", "and-you")
-    if asks and (score > _LEAST or "?" in analysis.text):
-        return 4 + min(score, 0.5) / 10
-    if card.kind == "close" or is_situation(card):
-        return 3 + score
-    return {"chat": 1.5, "thread": 1}.get(card.kind, 2) + min(len(analysis.text), 40) / 100
+def _act(beliefs: dict[str, float], script: Script, *, asks: bool, goes_on: bool) -> Card:
+    card = script.cards[max(beliefs, key=beliefs.__getitem__, default="other")]
+    if beliefs.get(card.name, 0) > _LEAST.get(card.kind, _LEAST_OF_OTHERS):
+        return card
+    return script.cards["ask-other" if asks else "detail" if goes_on else "other"]
 
 
-def _confirmed(guessed: Guess, sentiment: float) -> str:
-    """A faint tone counts only where the sentiment model, which learned from other text, leans the same way."""
-    if guessed.tone == "plain":
-        return guessed.tone
-    agrees = sentiment > 0.55 if guessed.tone == "good" else sentiment < 0.4
-    return guessed.tone if agrees or guessed.support[guessed.tone] > _PLAIN_TONE else "plain"
+def _going_on(guessed: Guess) -> float:
+    """A detail or an answer is always one of something."""
+    adding = guessed.acts.get("detail", 0) + guessed.acts.get("answer", 0)
+    return min(guessed.links.get("on", 0) + adding, 1)
+
+
+def _situation(guessed: Guess, current: str) -> str:
+    """The one that the message is about. It takes more to leave a situation than to enter one."""
+    at_hand, going_on = guessed.subjects.get(current, 0) * _AT_HAND, _going_on(guessed) if current else 0
+    best, share = next((each for each in guessed.subjects.items() if each[0] != NO_SUBJECT), ("", 0.0))
+    # News, or a request for advice, is seldom about nothing.
+    raising = sum(guessed.acts.get(name, 0) for name in ("news", *ADVICE_MOVES))
+    share /= 1 - 0.9 * raising * guessed.subjects.get(NO_SUBJECT, 0)
+    if share > max(_LEAST_FOR_SITUATION + _MORE_WHEN_GOING_ON * going_on * (current not in NEWS.values()), at_hand):
+        return best
+    return current if going_on * (1 - _NEWS_LEAVES * guessed.acts.get("news", 0)) + at_hand > _LEAST_TO_STAY else ""
+
+
+def _is_foreseen(text: str, situation: Card, script: Script, state: TalkState) -> bool:
+    """A usual detail of the situation, or the answer to its question, stays with it whatever else it resembles."""
+    asked = state.thread.asker == situation.name and situation.group != "general"
+    answers = asked and any(script.patterns.search(f"opens with {word}", text) for word in ("yes", "no"))
+    return (answers and text.count(" ") < _STORY_WORDS) or bool(mentioned(situation.lines("told"), text))
+
+
+def _tone(guessed: Guess, sentiment: float, *, is_story: bool) -> str:
+    """Few tell a story about nothing, so there a leaning counts, if the sentiment model leans the same way."""
+    good, bad, worry, _ = (guessed.tones.get(tone, 0) for tone in TONES)
+    trouble = "bad" if bad > worry else "worry"
+    if good > _LEAST_FOR_TONE["good"]:
+        return "good"
+    if bad + worry > _LEAST_FOR_TONE["bad"]:
+        return trouble
+    if is_story and good > max(_LEANING, bad + worry) and sentiment > 0.5:
+        return "good"
+    return trouble if is_story and bad + worry > max(_LEANING, good) and sentiment < 0.5 else "plain"
 
 
 def _topics(analysis: Analysis, script: Script) -> list[Mention]:
@@ -129,11 +149,7 @@ def _topics(analysis: Analysis, script: Script) -> list[Mention]:
         nouns = ((form, start) for form, tag, start, _ in analysis.morphemes if tag in ("NNG", "NNP"))
         kinds = prepared().kinds
         return [Mention(script.kinds[kinds[noun]], noun, start) for noun, start in nouns if kinds.get(noun)][-1:]
-
-    def faintness(mention: Mention) -> tuple[bool, bool, int]:
-        return script.kind_of(mention.card).name in _FAINT_KINDS, mention.card.kind == "kind", -mention.start
-
-    return sorted(found, key=faintness)
+    return sorted(found, key=lambda each: (is_faint(each.card, script), each.card.kind == "kind", -each.start))
 
 
 def _who(analysis: Analysis, script: Script, state: TalkState) -> Card | None:
@@ -157,51 +173,49 @@ def _with_subject(analysis: Analysis, who: Card | None, script: Script, state: T
 
 
 def understand(observation: Observation, script: Script, state: TalkState) -> Frame:
-    analysis = observation.analysis
-    instead = script.patterns.search("instead", analysis.text[-_LONGEST_READ:])
-    if instead or len(analysis.text) > _LONGEST_READ:
-        analysis = analyse(instead["rest"] if instead else analysis.text[-_LONGEST_READ:])
-    text, who = analysis.text.lower(), _who(analysis, script, state)
+    thread, analysis = state.thread, observation.analysis
+    inputs = inputs_of(analysis, thread.act or OPENING, in_situation=bool(thread.situation))
+    guessed, text = guess(inputs, script.language), inputs.whole.text.lower()
+    who, situation = _who(inputs.whole, script, state), script.cards.get(_situation(guessed, thread.situation))
+    current, goes_on = script.cards.get(thread.situation), _going_on(guessed) > 0.5
+    if current and goes_on and not takes_back(analysis) and _is_foreseen(text, current, script, state):
+        situation = current
+    is_news = situation is not None and situation is not current
+    fixing = guessed.links.get("fix", 0)
+    corrects = fixing > _CORRECTING or (
+        takes_back(analysis) and (fixing > _CORRECTING_WHEN_TAKEN_BACK or bool(is_news and current))
+    )
+    beliefs = _beliefs(guessed, state, is_news=is_news)
+    asking = sum(share for name, share in beliefs.items() if _is_asking(script.cards[name]))
+    asks = asking > 0.5 or (inputs.point.text.endswith("?") and (asking > _RELATED or text.endswith("?")))
+    card = _act(beliefs, script, asks=asks, goes_on=goes_on)
+    for name in "recall", "bye":
+        if script.patterns.search(name, text) and card.kind != "close":
+            card, beliefs = script.cards[name], {name: 1.0}
 
-    parts = sentences(analysis)[-_MOST_SENTENCES:]
-    parts = [analysis, *parts] if len(parts) > 1 else [analysis]
-    guesses = [guess(part, script.language) for part in parts]
-    readings = [(*_best(guessed, part, script, state), part) for guessed, part in zip(guesses, parts, strict=True)]
-    # The whole speaks for a situation, whose signs may be spread over several sentences; otherwise a sentence does.
-    first = 0 if len(parts) == 1 or is_situation(readings[0][0]) else 1
-    lead = max(range(len(parts) - 1, first - 1, -1), key=lambda number: _weight(*readings[number]))
-    (card, score, sentence), guessed = readings[lead], guesses[lead]
+    tells_news = card.kind in ("tell", "point") and (is_news or not situation)
+    if tells_news and (supplied := _with_subject(inputs.whole, who, script, state)):
+        fuller = guess(inputs_of(supplied, None, in_situation=False), script.language)
+        if (other := script.cards.get(_situation(fuller, ""))) and other.group in ("pets", "family"):
+            situation, who = other, who or script.people.get(thread.who)
 
-    if (card.kind == "tell" or card.kind in SITUATION_TONES) and (
-        supplied := _with_subject(analysis, who, script, state)
-    ):
-        fuller = guess(supplied, script.language)
-        other, other_score = _best(fuller, supplied, script, state)
-        if other.group in ("pets", "family") and other_score > max(score - _EXPECTED, -SURE):
-            card, score, guessed, who = other, other_score, fuller, who or script.people.get(state.thread.who)
-
-    if card.kind != "close" and script.patterns.search("leaving", text):
-        card, score = script.cards["bye"], 1.0
-    elif script.patterns.search("correct", text) and not instead:
-        card, score = script.cards["correct"], 1.0
-    elif observation.reading.intent.act == "puzzled" and score < SURE and is_situation(card):
-        card = script.cards["puzzled"]
-    spoiled = card.kind in ("good", "plain") and script.patterns.search("spoiled", text)
-    asides = (other for other, points, _ in readings if other is not card and points > SURE)
+    topics = _topics(inputs.point, script)
+    statements = [part.text for part in sentences(inputs.whole) if not part.text.endswith("?")]
+    is_story = len(statements) > 1 and text.count(" ") >= _STORY_WORDS and not (goes_on and thread.situation)
     return Frame(
         text,
-        sentence,
+        inputs.point,
         card,
-        score,
-        guessed.scores,
-        "bad" if spoiled else _confirmed(guesses[0], observation.reading.sentiment),
-        guessed.seeks_advice or bool(script.patterns.search("advice", text)),
-        _topics(sentence, script) or (_topics(analysis, script) if sentence is not analysis else []),
+        beliefs,
+        asks,
+        situation,
+        [script.cards[name] for name, share in guessed.subjects.items() if share > _RELATED and name != NO_SUBJECT],
+        goes_on,
+        corrects,
+        _tone(guessed, observation.reading.sentiment, is_story=is_story),
+        is_story,
+        topics or (_topics(inputs.whole, script) if inputs.point is not inputs.whole else []),
         who,
-        next((other for other in asides if is_situation(other) and other.kind != "plain"), None),
-        [part.text for part in parts[len(parts) > 1 :] if not part.text.endswith("?")],
-        corrects=bool(instead),
-        is_harmless=not (
-            observation.verdict.uneasy or script.patterns.search("unsayable", observation.analysis.text.lower())
-        ),
+        statements,
+        is_harmless=not (observation.verdict.uneasy or script.patterns.search("unsayable", analysis.text.lower())),
     )

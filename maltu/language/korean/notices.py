@@ -93,6 +93,6 @@ def stated_mood(sentence: Sentence, predicate: Predicate) -> Mood:
     if not predicate.ending.endswith(("니다", "어요")) or speaker_is_topic(sentence):
         return "statement"
     advises = sentence.level != "formal" and plain_mood(sentence, predicate) not in ("statement", "unsure")
-    if advises or construction_mood(sentence, predicate):
+    if advises or construction_mood(sentence, predicate) or shows(sentence, "hours"):
         return "statement"
     return _action_mood(sentence, predicate, clause)

@@ -1,5 +1,6 @@
-"""Which of the written cards a message shows, and in what tone."""
+"""What a message does, and which of life's situations it is about."""
 
-from maltu.models.frames.reader import TONES, TROUBLING, Guess, guess
+from maltu.models.frames.point import takes_back
+from maltu.models.frames.reader import NO_SUBJECT, OPENING, TONES, TROUBLING, Guess, guess, inputs_of
 
-__all__ = ["TONES", "TROUBLING", "Guess", "guess"]
+__all__ = ["NO_SUBJECT", "OPENING", "TONES", "TROUBLING", "Guess", "guess", "inputs_of", "takes_back"]

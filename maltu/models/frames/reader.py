@@ -1,10 +1,9 @@
-"""A linear model with an output for each of hundreds of cards, which keeps only the weights that matter."""
+"""What a message does, what it is about, its tone, and how it follows the one before: one network, four answers."""
 
 import math
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,112 +12,81 @@ from maltu.features.grams import Grams, hashed_grams, morpheme_bucket
 from maltu.files import data_file
 from maltu.language.types import Analysis, Language
 from maltu.models.archive import Archive
+from maltu.models.frames.point import meant, point_of, takes_back
 from maltu.models.intent.acts import shape_grams
-from maltu.models.linear import Arrays
+from maltu.models.linear import LinearModel
 
 TROUBLING = ("bad", "worry")
-TONES = ("good", *TROUBLING)
-HEADS = (*TONES, "advice")  # the outputs after those of the cards
+TONES = ("good", *TROUBLING, "plain")
+LINKS = ("new", "on", "fix")  # it opens a subject, goes on with one, or corrects the bot
+NO_SUBJECT = "-"
+OPENING = "bye"  # stands for the act before a chat's first
+NORM_FLOOR = 60.0  # added to the squared length of the n-grams, so that one known word is not as sure as a sentence
 
-_CONTENT_TAGS = ("NN", "VV", "VA", "XR", "MAG", "SL")
-_LIKELIEST = 10
-# A few words can lean one way by chance, so the bar for a tone falls as the message grows.
-_HIGHEST_BAR, _BAR_STEP, _LOWEST_BAR = 0.45, 0.03, -0.35
-_TONE_LEAD = 0.2  # by which good must beat the others, since cheering bad news is the worse mistake
+_SLIGHT = 0.01
+
+Floats = NDArray[np.float32]
+
+
+class Inputs(NamedTuple):
+    whole: Analysis
+    point: Analysis
+    setting: Grams  # the point's shape, and what came before it
+
+
+class Guess(NamedTuple):
+    """The probability of each label that has any to speak of, the highest first."""
+
+    acts: dict[str, float]
+    subjects: dict[str, float]
+    tones: dict[str, float]
+    links: dict[str, float]
 
 
 def weights_path(language: Language) -> Path:
     return data_file(__file__, f"frames_{language}.zip")
 
 
-class Guess(NamedTuple):
-    scores: dict[str, float]  # margins of the likeliest cards, the highest first; above 0 is a plain yes
-    tone: str  # one of TONES, or plain
-    support: dict[str, float]  # for a card of each of TONES
-    seeks_advice: bool
-
-
-class Meanings:
-    """A message as the weighted mean of its words' pretrained vectors, so that an unseen word counts like its kin."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        self._rows = {bucket: row for row, bucket in enumerate(arrays["meaning.buckets"].tolist())}
-        self._vectors, self._rarity = arrays["meaning.vectors"], arrays["meaning.rarity"].astype(np.float32)
-
-    def __call__(self, analysis: Analysis) -> NDArray[np.float32]:
-        found = (self._rows.get(bucket) for bucket in content_buckets(analysis))
-        rows = [row for row in found if row is not None]
-        total: NDArray[np.float32] = self._rarity.take(rows).dot(self._vectors.take(rows, axis=0))
-        return total / np.float32(math.sqrt(total.dot(total)) or 1)
-
-
-def content_buckets(analysis: Analysis) -> set[int]:
-    return {morpheme_bucket(form, tag) for form, tag, _, _ in analysis.morphemes if tag.startswith(_CONTENT_TAGS)}
-
-
-@dataclass(frozen=True, slots=True)
-class SparseTable:
-    """Rows of weights by bucket, in compressed sparse form."""
-
-    buckets: Grams  # sorted
-    squares: NDArray[np.float32]  # each bucket's squared IDF, for the length of a message's vector
-    offsets: NDArray[np.int32]
-    outputs: NDArray[np.uint16]
-    weights: NDArray[np.float32]
-
-    def totals(self, grams: Grams, width: int) -> tuple[NDArray[np.float64], float]:
-        """The sum of the rows, and the length of the vector."""
-        rows = self.buckets.searchsorted(grams)
-        rows = rows[self.buckets.take(rows, mode="clip") == grams]
-        starts = self.offsets.take(rows)
-        counts = self.offsets.take(rows + 1) - starts
-        cells = (starts - counts.cumsum() + counts).repeat(counts)
-        cells += np.arange(len(cells))
-        totals = np.bincount(self.outputs.take(cells), self.weights.take(cells), width)
-        return totals.astype(np.float64, copy=False), math.sqrt(self.squares.take(rows).sum()) or 1.0
-
-    def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        return {
-            f"{name}.bucket_steps": np.diff(self.buckets, prepend=0).astype(np.int32),  # small numbers zip well
-            f"{name}.squares": self.squares.astype(np.float16),
-            f"{name}.counts": np.diff(self.offsets).astype(np.uint16),
-            f"{name}.outputs": self.outputs,
-            f"{name}.weights": self.weights.astype(np.float16),
-        }
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays, name: str) -> Self:
-        return cls(
-            np.cumsum(arrays[f"{name}.bucket_steps"], dtype=np.int32),
-            arrays[f"{name}.squares"].astype(np.float32),
-            np.cumsum(np.insert(arrays[f"{name}.counts"], 0, 0), dtype=np.int32),
-            arrays[f"{name}.outputs"],
-            arrays[f"{name}.weights"].astype(np.float32),
-        )
+def inputs_of(analysis: Analysis, last_act: str | None, *, in_situation: bool) -> Inputs:
+    """A written example that stands alone has no last act."""
+    whole = meant(analysis)
+    point = point_of(whole)
+    context = [f"after {last_act}", f"within {in_situation}"] if last_act else []
+    context += ["takes back"] * takes_back(analysis) + ["in parts"] * (point is not whole)
+    setting = np.array([*shape_grams(point).tolist(), *(morpheme_bucket(each, "@") for each in context)], np.int32)
+    return Inputs(whole, point, setting)
 
 
 class FrameModel:
     def __init__(self, archive: Archive) -> None:
-        self.cards: list[str] = archive.manifest["cards"]
-        self._words = SparseTable.from_arrays(archive.arrays, "words")
-        self._shape = SparseTable.from_arrays(archive.arrays, "shape")
-        self._meanings, self._by_meaning = Meanings(archive.arrays), archive.arrays["meaning.weights"]
-        self._bias = archive.arrays["bias"]
+        self.labels: list[list[str]] = [archive.manifest[head] for head in Guess._fields]
+        self._labels = [(head, label) for head, labels in enumerate(self.labels) for label in labels]
+        self._words = LinearModel.from_arrays(archive.arrays, "words")
+        self._setting = LinearModel.from_arrays(archive.arrays, "setting")
+        self._output, self._bias = archive.arrays["output"].astype(np.float32), archive.arrays["bias"]
+        self._sizes = np.array(list(map(len, self.labels)))
+        self._starts = self._sizes.cumsum() - self._sizes
 
-    def __call__(self, analysis: Analysis) -> Guess:
-        words, length = self._words.totals(hashed_grams(analysis), len(self._bias))
-        shape, _ = self._shape.totals(shape_grams(analysis), len(self._bias))
-        scores = words / length + shape + self._meanings(analysis).dot(self._by_meaning) + self._bias
-        likeliest = scores[: len(self.cards)].argpartition(-_LIKELIEST)[-_LIKELIEST:]
-        ranked = sorted(zip(scores[likeliest].tolist(), likeliest.tolist(), strict=True), reverse=True)
-        heads = dict(zip(HEADS, scores[len(self.cards) :].tolist(), strict=True))
-        tone = max(TONES, key=lambda tone: heads[tone] - _TONE_LEAD * (tone == "good"))
-        return Guess(
-            {self.cards[number]: score for score, number in ranked},
-            tone if heads[tone] > max(_LOWEST_BAR, _HIGHEST_BAR - _BAR_STEP * len(analysis.forms)) else "plain",
-            {"good": heads["good"], **dict.fromkeys(TROUBLING, max(heads["bad"], heads["worry"]))},
-            heads["advice"] > 0,
+    def _embedded(self, analysis: Analysis) -> Floats:
+        sums = self._words.sums(hashed_grams(analysis))
+        return sums[:-1] / np.float32(math.sqrt(sums[-1] + NORM_FLOOR))
+
+    def __call__(self, inputs: Inputs) -> Guess:
+        whole = self._embedded(inputs.whole)
+        point = whole if inputs.point is inputs.whole else self._embedded(inputs.point)
+        acts = len(self.labels[0])
+        setting = self._setting.sums(inputs.setting)[:-1]
+        scores = np.concatenate(
+            (self._output[:acts].dot(point + whole + setting), self._output[acts:].dot(2 * whole + setting))
         )
+        odds = np.exp(scores + self._bias)
+        shares = odds / np.add.reduceat(odds, self._starts).repeat(self._sizes)
+        likely = np.flatnonzero(shares > _SLIGHT)
+        guessed = Guess({}, {}, {}, {})
+        for share, output in sorted(zip(shares[likely].tolist(), likely.tolist(), strict=True), reverse=True):
+            head, label = self._labels[output]
+            guessed[head][label] = share
+        return guessed
 
 
 @cache
@@ -126,5 +94,5 @@ def shipped_model(language: Language) -> FrameModel:
     return FrameModel(Archive.load(weights_path(language)))
 
 
-def guess(analysis: Analysis, language: Language) -> Guess:
-    return shipped_model(language)(analysis)
+def guess(inputs: Inputs, language: Language) -> Guess:
+    return shipped_model(language)(inputs)

@@ -6,9 +6,10 @@ import pytest
 from maltu.bot.replies.cards import SLOT
 from maltu.bot.replies.preparing import spoken_lines
 from maltu.bot.replies.script import load_script
-from maltu.bot.replies.understanding import is_situation
+from maltu.bot.replies.understanding import NEWS
 from maltu.bot.replies.wording import in_register
 from maltu.language.korean.hangul import coda
+from maltu.models.frames import NO_SUBJECT, TONES
 from maltu.models.frames.reader import shipped_model
 
 LANGUAGES = ["ko", "en"]
@@ -23,8 +24,9 @@ def is_honorific(line):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_model_knows_exactly_the_cards_that_a_message_can_show(language):
     cards = load_script(language).cards
-    shown = {name for name, card in cards.items() if card.kind not in ("common", "pastime")} - {"quiet"}
-    assert set(shipped_model(language).cards) == shown
+    shown = {name for name, card in cards.items() if card.kind not in ("common", "pastime")}
+    acts, subjects, _, _ = shipped_model(language).labels
+    assert {*acts, *subjects} - {NO_SUBJECT} == shown - {"quiet", "ask-other", *NEWS.values()}
 
 
 @pytest.mark.parametrize(("language", "topics", "advice"), [("ko", 1500, 150), ("en", 750, 75)])
@@ -39,7 +41,7 @@ def test_there_is_a_view_on_each_topic_and_advice_for_many_situations(language, 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_situation_is_met_in_each_voice(language):
-    situations = filter(is_situation, load_script(language).cards.values())
+    situations = [card for card in load_script(language).cards.values() if card.kind in (*TONES, "point", "query")]
     assert [c.name for c in situations if not {v for line in c.lines("say") for v in line.conditions} >= VOICES] == []
 
 

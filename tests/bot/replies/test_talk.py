@@ -164,3 +164,30 @@ def test_the_state_stays_small_and_holds_no_message():
         chat.play(DAY.replace(" / ", f" 비밀번호는 파란고래 {turn}번 / "))
     stored = msgspec.json.encode(chat.state)
     assert len(stored) < 5000 and "파란고래".encode() not in stored
+
+
+def test_a_pointed_question_gets_the_line_that_was_written_for_it():
+    lines = load_script("ko").cards["picky-eater"].lines("asked")
+    reply = last_reply("애가 편식이 너무 심해요 / 우유를 하루에 세 컵 마시는데 줄여야 할까요?")
+    assert any(line.text in reply for line in lines if "우유" in line.words)
+
+
+@pytest.mark.parametrize(
+    ("script", "act"),
+    [
+        ("요즘 살이 너무 쪘어 / 아 됐고 저녁 메뉴나 골라줘", "recommend"),
+        ("친구랑 싸웠어 / ㅇㅋ 고마워ㅋㅋ 근데 너 몇 살이야", "bot-age"),
+        ("my tooth hurts / thanks. anyway, tell me a joke", "joke"),
+    ],
+)
+def test_a_new_request_after_a_reaction_leaves_the_situation(script, act):
+    chat = Chat()
+    chat.play(script)
+    assert chat.state.thread.act == act
+
+
+def test_a_correction_replaces_the_situation_and_its_memory():
+    chat = Chat()
+    chat.play("폰이 고장 났어 / 아니 폰이 고장 난 게 아니라 너무 외롭다고")
+    assert chat.state.thread.situation == "lonely"
+    assert all(event.situation != "phone-broke" for event in chat.state.memory.events)

@@ -7,13 +7,12 @@ from maltu.bot.replies.names import topic_names
 
 
 def current_topic(draft: Draft) -> bool:
-    """Go on with the topic at hand: something new to say of it, and perhaps a question."""
+    """Go on with the topic at hand: a question, or else something new to say of it."""
     topic = draft.script.subject(draft.thread.topic)
     if not topic:
         return False
     kind, name = draft.script.kind_of(topic), "" if topic.kind == "kind" else topic.name
-    said = draft.remark(topic, ("say", "view")) or draft.remark(kind, x=name)
-    return draft.ask(topic, kind, x=name) or said
+    return draft.ask(topic, kind, x=name) or (len(draft.parts) < 2 and draft.remark(topic, ("say", "view")))
 
 
 def favourite_topic(draft: Draft) -> bool:

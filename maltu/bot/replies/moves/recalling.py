@@ -5,7 +5,6 @@ from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.names import topic_names
 from maltu.bot.replies.state import Fact
-from maltu.bot.replies.understanding import is_situation
 
 _MOST_LISTED = 3
 _LISTS = ("likes", "dislikes", "avoids")
@@ -36,9 +35,7 @@ def _tell(draft: Draft, fact: Fact, others: list[Fact]) -> bool:
     lines = draft.script.cards["recalling"].lines(fact.kind)
     exact = [line for line in lines if line.conditions >= set(conditions)] or lines
     slots = {"x": value, "who": draft.script.called(fact.whose), "day": when}
-    if line := draft.choose(exact, *conditions, again=True, in_order=False, **slots):
-        draft.add(line, None, **slots)
-    return line is not None
+    return draft.add(draft.choose(exact, *conditions, again=True, in_order=False, **slots), None, **slots)
 
 
 def recall(draft: Draft) -> bool:
@@ -73,8 +70,8 @@ def acknowledge(draft: Draft) -> bool:
     kind = next((kind for kind in draft.told if kind not in ("like", "dislike")), None)
     if kind is None or (frame.asks and len(frame.statements) > 0 and not frame.shows("bot-name")):
         return False
-    is_news = is_situation(frame.card) and frame.card.kind != "plain" and frame.score > 0
-    if is_news and kind not in ("name", "their_name", "avoids"):
+    is_news = frame.situation and frame.situation.kind != "plain"
+    if (is_news or (frame.is_story and frame.tone != "plain")) and kind not in ("name", "their_name", "avoids"):
         return False
     if kind == "pet":
         draft.say("noting", "pet", again=True, x=memory.pet)

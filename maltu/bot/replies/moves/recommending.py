@@ -2,19 +2,30 @@
 
 from collections.abc import Iterable
 
-from maltu.bot.replies.cards import Card, checksum, mentioned, position_of
+from maltu.bot.replies.cards import Card, mentioned, position_of
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.names import topic_names
 from maltu.bot.replies.state import Offer
-from maltu.bot.replies.understanding import OFFER_MOVES, SURE, is_situation
+from maltu.bot.replies.understanding import OFFER_MOVES
 
 OFFER_TURNS = 3  # for which "another" and the like mean the last offer
 
 _MOST_OFFERED = 30
 _AMONG_THE_BEST = 12  # a shelf starts with what most people like
 _PASTIMES = ("hobby", "plant", "sport", "exercise", "game", "instrument", "cooking", "art", "drink")
-_REFUSING = ("another", "had-it", "refine", "dislike", "no", "did")
-_CURIOUS = ("ask-know", "ask-fact", "ask-detail", "ask-opinion", "never")
+_REFUSING = (
+    "another",
+    "refine",
+    "recommend",
+    "no",
+    "dislike",
+    "disagree",
+    "more-advice",
+    "unsure",
+    "go-on",
+    "too-dear",
+)
+_CURIOUS = ("ask-know", "ask-fact", "ask-other", "ask-detail", "ask-opinion", "never")
 _EDIBLE = ("dish", "dessert", "drink")
 
 
@@ -82,11 +93,12 @@ def _pick(draft: Draft, offer: Offer, newest: list[str]) -> tuple[Card | None, b
         return (
             len(tags & urgent),
             len(tags.intersection(offer.wanted)),
-            checksum(thing.cells("why")[0]) not in draft.state.said,
+            thing.lines("why")[0].code not in draft.state.said,
         )
 
-    best = max(map(fit, fitting))
-    finalists = [thing for thing in fitting if fit(thing) == best][:_AMONG_THE_BEST]
+    fits = list(map(fit, fitting))
+    best = max(fits)
+    finalists = [thing for thing, own in zip(fitting, fits, strict=True) if own == best][:_AMONG_THE_BEST]
     return draft.random.choice(finalists), best[0] > 0 or not urgent
 
 
@@ -119,7 +131,8 @@ def follow_up_offer(draft: Draft) -> bool:
         return draft.say("offering", "called", again=True, x=name)
     if draft.state.turns - offer.turn > OFFER_TURNS or draft.thread.spoken != "offering":
         return False
-    if not (frame.is_short or frame.corrects or frame.shows(*OFFER_MOVES, "recommend") or "avoids" in draft.told):
+    leans = frame.is_short or frame.goes_on or frame.corrects
+    if not (leans or frame.shows(*OFFER_MOVES, "recommend") or "avoids" in draft.told):
         return False
     answered = _discuss(draft, thing, name) or _offer_again(draft, offer)
     if answered and draft.thread.offer:
@@ -130,15 +143,18 @@ def follow_up_offer(draft: Draft) -> bool:
 def _discuss(draft: Draft, thing: Card, name: str) -> bool:
     frame = draft.frame
     praised = thing.name.lower() in frame.text and draft.observation.reading.sentiment > 0.6
-    takes_it = praised and not (frame.asks or frame.tone == "bad" or frame.shows(*_REFUSING))
+    takes_it = praised and not (frame.asks or frame.tone == "bad" or frame.shows(*_REFUSING, "had-it", "did"))
+    if frame.shows("ask-suitable"):
+        draft.say(thing, "about", again=True)
+        return draft.say("offering", "doubted", again=True)
     if frame.shows("why"):
         draft.say("offering", "reason", again=True, x=name)
     elif frame.shows("describe") or (frame.shows(*_CURIOUS)):
-        if frame.topic and frame.topic.card.kind != "kind" and frame.topic.name not in name:
+        if frame.topic and frame.topic.card.kind not in ("kind", "job") and frame.topic.name not in name:
             return False
         draft.say("offering", "described", again=True, x=name)
     else:
-        return (takes_it or frame.shows("accept", "yes", "agree")) and draft.say("accept", again=True)
+        return (takes_it or frame.shows("accept", "yes", "agree", "will-try")) and draft.say("accept", again=True)
     return draft.say(thing, "about", again=True)
 
 
@@ -149,28 +165,26 @@ def _offer_again(draft: Draft, offer: Offer) -> bool:
     is_own_noun = any(noun in frame.text for noun in shelves[named][0].cells("noun"))
     if named != offer.shelf and (frame.corrects or frame.shows("recommend") or (is_own_noun and not frame.asks)):
         return _offer(draft, Offer(named), _tags_in(frame.text, shelves[named][0], draft), "say")
-    if frame.shows("had-it") or draft.script.patterns.search("had it", frame.text):
+    if frame.shows("had-it") or (frame.is_short and draft.script.patterns.search("had it", frame.text)):
         return _offer(draft, offer, [], "had")
-    is_other_talk = frame.card.kind in ("self", "skill", "close") or (
-        is_situation(frame.card) and frame.score > 4 * SURE
-    )
-    if (tags or "avoids" in draft.told) and not is_other_talk:
+    is_other_talk = frame.card.kind in ("self", "skill", "close", "chat") or (frame.shows("news") and frame.is_sure)
+    is_other_talk |= frame.card.kind in ("ask", "query") and not frame.is_short
+    if (tags or "avoids" in draft.told) and not is_other_talk and not frame.shows("ask-know", "ask-other"):
         return _offer(draft, offer, tags, "refined")
-    refuses = (
-        frame.shows("another", "refine", "recommend", "no", "dislike", "more-advice", "unsure", "go-on")
-        or frame.corrects
-    )
-    return refuses and _offer(draft, offer, [], "another")
+    return (frame.shows(*_REFUSING) or frame.corrects) and _offer(draft, offer, [], "another")
 
 
 def recommend(draft: Draft) -> bool:
     frame, thread = draft.frame, draft.thread
     invited = thread.spoken in ("recommend", "refine", "another") and frame.is_short
-    what_to_give = frame.is_short and frame.seeks_advice and _shelf_named(draft, frame.text) == "gift"
+    what_to_give = frame.shows("advice") and _shelf_named(draft, frame.text) == "gift"
     asked = frame.shows("recommend") or what_to_give or draft.script.patterns.search("recommend", frame.text)
     if not frame.is_harmless or not (asked or invited):
         return False
-    name = _shelf_named(draft, frame.text) or (_shelf_at_hand(draft) if asked else None)
+    wants_remedy = frame.situation and frame.situation.group == "health"
+    name = _shelf_named(draft, frame.text) or (
+        _shelf_at_hand(draft) if asked and frame.is_sure and not wants_remedy else None
+    )
     if name is None:
         return False
     shelf, _ = draft.script.shelves[name]

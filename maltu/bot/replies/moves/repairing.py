@@ -3,9 +3,8 @@
 from maltu.bot.replies.cards import mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import lead
-from maltu.bot.replies.moves.situations import stay
+from maltu.bot.replies.moves.situations import at_hand, stay
 from maltu.bot.replies.state import Thread
-from maltu.bot.replies.understanding import is_situation
 
 _TROUBLE = ("correct", "puzzled", "repeated")
 _FILLERS = ("yes", "ack", "agree", "laugh", "sigh", "thanks", "accept", "amazed", "take-care", "unsure", "no")
@@ -37,19 +36,19 @@ def repair(draft: Draft) -> bool:
         thread.no_questions, draft.may_ask = False, True
         draft.say(frame.card, again=True)
         return False if frame.topics else lead(draft)
-    if frame.corrects and is_situation(frame.card) and frame.card.name != thread.situation:
-        leave_subject(thread)
-        draft.say("correcting", again=True)
-    if not frame.shows(*_TROUBLE):
-        return False
-    draft.say(frame.card, again=True)
-    if frame.shows("correct"):
+    is_replaced = frame.situation is not None and not at_hand(draft)
+    if frame.shows("correct") or (frame.corrects and not at_hand(draft)):
         # What was misread is neither pursued nor remembered.
-        draft.memory.events = [
-            event for event in draft.memory.events if event.situation != thread.situation or not event.situation
-        ]
+        events = draft.memory.events
+        events[:] = [event for event in events if not event.situation or event.situation != thread.situation]
         leave_subject(thread)
-    return True
+    if frame.shows(*_TROUBLE) and not is_replaced:
+        return draft.say(frame.card, again=True)
+    if frame.shows(*_TROUBLE):
+        frame.card = draft.script.cards["news"]
+    if frame.corrects and frame.card.kind not in ("close", "skill"):
+        draft.say("correcting", again=True)
+    return False
 
 
 def leave_subject(thread: Thread) -> None:

@@ -1,21 +1,22 @@
 """Meets news in its tone, stays with a situation over several turns, and advises on it."""
 
-from maltu.bot.replies.cards import Card, mentioned
+from maltu.bot.replies.cards import Card, Line, mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.state import keep
-from maltu.bot.replies.understanding import SURE, is_situation
+from maltu.bot.replies.understanding import ADVICE_MOVES, NEWS
 from maltu.models.frames import TROUBLING
 
-_NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # for a story that no situation fits
 _MOST_WORDS = 8
-# Turns in a row that are taken to go on with good or troubling news, without any sign of it.
-_MOST_DETAILS = {False: 1, True: 2}
-_LEAST_FOR_ADVICE = -0.5
-_PLAINLY_NEW = 0.4  # a score at which another situation takes over from a troubling one
+# Within a situation these ask about it, and not about her or about the world.
+_ASKING_OF_IT = ("ask-how", "ask-should", "ask-choice", "ask-opinion", "ask-agree", "ask-fact", "ask-other", "why")
+_WANTING_TIPS = (*ADVICE_MOVES, "ask-how", "ask-other", "ask-in-my-place", "recommend", "another", "go-on")
+_UNSPECIFIC = ("news", "story", "detail", "answer", "other", "about-other", "inform")
 
 
-def _at_hand(draft: Draft) -> Card | None:
-    return draft.script.cards.get(draft.thread.situation)
+def at_hand(draft: Draft) -> Card | None:
+    """The situation of the thread, if the message goes on with it."""
+    card = draft.frame.situation
+    return card if card and card.name == draft.thread.situation else None
 
 
 def _are_contrary(tone: str, other: str) -> bool:
@@ -25,9 +26,9 @@ def _are_contrary(tone: str, other: str) -> bool:
 def _enter(draft: Draft, card: Card) -> None:
     thread, frame = draft.thread, draft.frame
     if thread.situation != card.name:
-        thread.words, thread.no_advice, thread.details = [], False, 0
-        thread.who = frame.whose or ("" if thread.situation else thread.who)
-    thread.situation, thread.turn = card.name, draft.state.turns
+        thread.words, thread.no_advice = [], False
+        thread.who = frame.whose or (thread.who if frame.goes_on or not thread.situation else "")
+    thread.situation, thread.turn, draft.tone = card.name, draft.state.turns, card.kind
     thread.topic = frame.topic.card.name if frame.topic else ""
     draft.slots["who"] = draft.script.called(thread.who)
     note_words(draft)
@@ -35,164 +36,178 @@ def _enter(draft: Draft, card: Card) -> None:
 
 def note_words(draft: Draft) -> None:
     """Keep the words that will choose a tip or a recommendation, should one be asked for."""
-    card, text = _at_hand(draft), draft.frame.text
+    card, text = draft.script.cards.get(draft.thread.situation), draft.frame.text
     cues = [line.word_in(text) for line in mentioned(card.lines("if"), text)] if card else []
     for word in [*(topic.name.lower() for topic in draft.frame.topics[:2]), *cues]:
         keep(draft.thread.words, word, _MOST_WORDS)
 
 
-def _fitting_tip(draft: Draft, card: Card) -> bool:
-    for text in draft.frame.text, " ".join(draft.thread.words):
-        if line := draft.choose(mentioned(card.lines("if"), text), in_order=True):
-            draft.add(line)
-            return True
-    return False
+def _fitting(draft: Draft, card: Card, *keys: str) -> Line | None:
+    """A line of the first of these rows that was written for words of the message, those of its point first."""
+    for key in keys:
+        if lines := mentioned(card.lines(key), draft.frame.text):
+            return draft.choose(mentioned(lines, draft.frame.point.text.lower()) or lines, in_order=True)
+    return None
+
+
+def meet_detail(draft: Draft, card: Card) -> bool:
+    """With the line that was written for just this detail of the situation."""
+    return draft.frame.is_harmless and draft.add(_fitting(draft, card, "told"))
 
 
 def _tip(draft: Draft, card: Card) -> bool:
-    if _fitting_tip(draft, card):
-        return True
-    if line := draft.choose(card.lines("tip"), in_order=True):
-        draft.add(line)
-    return line is not None
+    cued = mentioned(card.lines("if"), f"{' '.join(draft.thread.words)} {draft.frame.text}")
+    return draft.add(draft.choose(cued, in_order=True) or draft.choose(card.lines("tip"), in_order=True))
 
 
-def is_detail(draft: Draft) -> bool:
-    """Whether the message goes on with the situation at hand, and does not bring another subject."""
-    frame, thread, current = draft.frame, draft.thread, _at_hand(draft)
-    if (
-        current is None
-        or frame.asks
-        or frame.corrects
-        or frame.card.kind in ("chat", "skill")
-        or frame.shows("recommend")
-    ):
-        return False
-    if current.kind == "good" and frame.tone in TROUBLING:
-        return False
-    if frame.card is current or frame.card.kind == "thread":
-        return True
-    troubling, explains = current.kind in TROUBLING, draft.script.patterns.search("explaining", frame.text)
-    if not explains and draft.script.patterns.search("new subject", frame.text):
-        return False
-    if is_situation(frame.card):
-        if current.group in ("feelings", "general") and frame.card.group != "feelings":
-            return False  # the cause of a feeling is the better subject
-        if _are_contrary(current.kind, frame.card.kind) and not (troubling and explains):
-            return frame.score < -SURE and frame.tone != frame.card.kind
-        return bool(explains) or frame.score < (_PLAINLY_NEW if troubling else SURE)
-    if current.kind == "plain":
-        return frame.is_short and not frame.topic and thread.asker == current.name and frame.tone == "plain"
-    if frame.tone != "plain" and not (troubling and explains):
-        return not _are_contrary(current.kind, frame.tone) or frame.is_short
-    changes_topic = frame.topic is not None and frame.topic.card.name != thread.topic
-    tells_taste = frame.shows("like", "dislike", "habit", "want") and frame.score > -SURE
-    moves_on = changes_topic and not explains and (tells_taste or not frame.is_short or not troubling)
-    return not moves_on and thread.details < _MOST_DETAILS[troubling]
+def _advised(draft: Draft) -> Card | None:
+    """The situation to give tips on, where the message shows none plainly."""
+    frame, script = draft.frame, draft.script
+    if frame.related:
+        return frame.related[0]
+    topic = frame.topic.card if frame.topic else script.subject(draft.thread.topic)
+    by_kind = mentioned(script.cards["advising"].lines("if"), script.kind_of(topic).name) if topic else []
+    if by_kind and frame.shows("advice"):
+        return script.cards[by_kind[0].text]
+    return None if frame.topic or not frame.shows(*ADVICE_MOVES) else script.cards.get(draft.thread.situation)
 
 
-def go_on(draft: Draft) -> None:
-    """After the first words of a later turn: a tip that fits, a question that is left, or else another tip."""
-    card, thread = _at_hand(draft), draft.thread
-    if not card:
-        return
-    thread.turn, draft.tone = draft.state.turns, card.kind
-    advises = card.kind in TROUBLING and not thread.no_advice and card.group != "general"
-    if (advises and _fitting_tip(draft, card)) or draft.ask(card) or not draft.has_room:
-        return
-    if not (advises and _tip(draft, card)) and len(draft.parts) < 2:
-        draft.say(card, "stay")
-
-
-def stay(draft: Draft) -> bool:
-    """Meet a further detail in the situation's tone."""
-    card, frame = _at_hand(draft), draft.frame
-    if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
-        return False
-    feeling = frame.card if frame.card.group == "feelings" and frame.card.kind != "plain" else None
-    news = _NEWS.get(card.kind)
-    if not draft.say(feeling):
-        if card.kind in TROUBLING and (frame.tone in TROUBLING or frame.is_short) and frame.card.kind != "thread":
-            draft.say(_NEWS[frame.tone if frame.tone in TROUBLING else card.kind])
-        if not (draft.say(card, "stay") or draft.parts or draft.say(news, ("stay", "say"))):
-            return False
-    go_on(draft)
-    return True
-
-
-def _advised(draft: Draft, current: Card | None) -> Card | None:
-    """The situation that the message names, or else the one at hand."""
+def _answer_exactly(draft: Draft) -> bool:
+    """With the line that was written for just this question, in a situation that it may be about."""
     frame = draft.frame
-    if is_situation(frame.card) and frame.score > -SURE:
-        return frame.card
-    if current and current.group != "general":
-        return current
-    topic = frame.topic.card if frame.topic else draft.script.subject(draft.thread.topic)
-    by_kind = mentioned(draft.script.cards["advising"].lines("if"), draft.script.kind_of(topic).name) if topic else []
-    if by_kind and not frame.topic:
-        return draft.script.cards[by_kind[0].text]
-    likely = (draft.script.cards[name] for name, score in frame.scores.items() if score > _LEAST_FOR_ADVICE)
-    return next((card for card in likely if is_situation(card) and card.lines("tip")), None if frame.topic else current)
+    earlier = draft.script.cards.get(draft.thread.situation) if frame.goes_on else None
+    for card in filter(None, (frame.situation, earlier, *frame.related)):
+        if line := _fitting(draft, card, "asked"):
+            _enter(draft, frame.situation or card)
+            return draft.add(line)
+    return False
 
 
 def advise(draft: Draft) -> bool:
-    frame, current = draft.frame, _at_hand(draft)
-    leans = frame.shows("ask-how", "ask-should", "go-on", "another", "recommend", "why") and current is not None
-    leans |= current is not None and current.kind in TROUBLING and frame.shows("ask-opinion", "ask-fact")
-    asked = frame.shows("advice", "more-advice", "wording") or frame.seeks_advice or leans
-    card = _advised(draft, current) if asked else None
-    # Tips on a trouble that she has recognised are harmless; elsewhere a doubtful request gets none.
-    if card is None or not (frame.is_harmless or (card.kind in TROUBLING and card.group != "general")):
+    """Answer a question about the user's own affairs."""
+    frame, card = draft.frame, draft.frame.situation
+    about_it = card and (
+        frame.shows(*_ASKING_OF_IT, *_WANTING_TIPS) or (frame.asks and frame.card.kind in ("point", "tell"))
+    )
+    if not (about_it or frame.shows(*ADVICE_MOVES, "ask-should", "ask-how", "torn") or frame.card.kind == "query"):
         return False
-    if card is not current:
-        _enter(draft, card)
-        if card.kind in TROUBLING and not (draft.parts or frame.corrects or frame.is_short):
-            draft.say(card)
-    draft.thread.turn, draft.thread.no_advice = draft.state.turns, False
-    wording = frame.shows("wording") or draft.script.patterns.search("wording", frame.text)
-    if not ((wording and draft.say(card, "words")) or _tip(draft, card)):
+    if not frame.is_harmless and not (card and card.kind in TROUBLING and frame.shows(*ADVICE_MOVES)):
+        return False  # tips on a trouble that she has recognised are harmless, and nothing else here is
+    tells_too = frame.card.kind != "tell" and frame.point.text.lower() != frame.text
+    if card and not at_hand(draft) and card.kind in TROUBLING and tells_too:
+        draft.remark(card if not draft.parts else None)
+    if frame.is_harmless and _answer_exactly(draft):
+        return True
+    if not frame.shows(*_WANTING_TIPS) or (frame.shows("ask-other") and not frame.may_show(*ADVICE_MOVES)):
+        if card and draft.add(_fitting(draft, card, "if")):
+            _enter(draft, card)
+            return True
+        if frame.card.kind == "tell" or not (card or frame.card.kind in ("query", "point")):
+            return False
+        if card:
+            _enter(draft, card)
+        draft.say(frame.card, again=True)
+        draft.ask(frame.card)
+        return True
+    if card and card.group == "general" and not frame.shows(*ADVICE_MOVES):
+        return False
+    if not card or card.group == "general":
+        card = (_advised(draft) if frame.shows(*ADVICE_MOVES, "ask-how") else None) or card
+    if card is None:
+        return frame.card.kind == "query" and draft.say(frame.card, again=True)
+    _enter(draft, card)
+    draft.thread.no_advice = False
+    if frame.shows("wording"):
+        return draft.say(card, "words") or draft.say(frame.card, again=True)
+    if not _tip(draft, card):
         return draft.say("advising", "none", again=True)
-    if draft.has_room or wording:
-        _tip(draft, card)
+    return (draft.has_room and _tip(draft, card)) or True
+
+
+def meet_story_first(draft: Draft) -> bool:
+    """A story that ends in a question gets a word before the answer, so this never ends the turn."""
+    frame = draft.frame
+    if frame.is_story and frame.asks and not frame.situation and (frame.is_harmless or frame.tone != "good"):
+        draft.say(NEWS.get(frame.tone))
+    return False
+
+
+def go_on(draft: Draft, card: Card) -> None:
+    """After the first words of a later turn: a question that is left, or else a tip."""
+    _enter(draft, card)
+    wants_tip = card.kind in TROUBLING and not draft.thread.no_advice and card.group != "general"
+    if draft.has_room and not (wants_tip and draft.add(_fitting(draft, card, "if"))):
+        draft.ask(card, draft.frame.card if draft.frame.card.kind == "point" else None)
+
+
+def meet_point(draft: Draft) -> bool:
+    """A remark whose gist is the same on any subject. A doubtful one gets no cheer."""
+    frame = draft.frame
+    if frame.card.kind != "point" or not frame.is_harmless or _are_contrary(frame.card.tone, frame.tone):
+        return False
+    draft.tone = frame.card.tone
+    return draft.say(frame.card)
+
+
+def stay(draft: Draft) -> bool:
+    """Meet a further detail of the situation at hand."""
+    card, frame = at_hand(draft), draft.frame
+    if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
+        return False
+    tone = frame.tone if frame.tone != "plain" and (frame.is_harmless or frame.tone != "good") else ""
+    if frame.shows("will-try", "never-mind", "must-do") and frame.is_sure and meet_point(draft):
+        _enter(draft, card)
+        return True
+    if not (meet_detail(draft, card) or meet_point(draft)):
+        if not tone and frame.topic and not frame.shows(*_UNSPECIFIC):
+            return False  # small talk beside the situation
+        # Its own lines assume its tone, so a neutral detail gets a neutral word.
+        fits = tone and card.kind != "plain" and not _are_contrary(card.kind, tone)
+        if not ((fits and draft.say(card, "stay")) or draft.say(NEWS.get(tone), ("stay", "say"))):
+            draft.say("listening", again=True)
+    go_on(draft, card)
+    draft.tone = frame.tone
     return True
 
 
-def _news_card(draft: Draft) -> Card | None:
-    """The situation that the message shows, unless its tone belies that; failing that, the card of its tone."""
-    frame = draft.frame
-    belied = _are_contrary(frame.card.kind, frame.tone) or (frame.card.kind == "plain" and frame.tone != "plain")
-    unfit = frame.card.kind not in TROUBLING and not frame.is_harmless
-    # A long story has many ways to resemble a situation by chance, and its tone is the surer guide.
-    chancy = frame.tone != "plain" and frame.score < 3 * SURE and len(frame.statements) > 1
-    if is_situation(frame.card) and not (
-        unfit or chancy or (belied and frame.score < (3 * SURE, 1)[frame.tone == "bad"])
-    ):
-        return frame.card
-    plain_remark = frame.card.kind == "tell" and frame.topic and frame.score > (SURE if frame.tone == "bad" else -SURE)
-    tells = frame.card.kind == "tell" or frame.card.kind in _NEWS or is_situation(frame.card)
-    is_story = len(frame.statements) > 1 and not frame.is_short and frame.text.count(" ") > 9
-    if not is_story and (not tells or plain_remark or frame.shows("like", "dislike") or " " not in frame.text):
-        return None
-    return draft.script.cards.get(_NEWS.get(frame.tone, ""))
-
-
 def react_to_situation(draft: Draft) -> bool:
-    frame, thread = draft.frame, draft.thread
-    if is_detail(draft) and (frame.card.kind != "thread" or frame.shows("introduce")) and not draft.told:
-        note_words(draft)
-        thread.details = 0 if frame.card.name == thread.situation else thread.details + 1
-        if stay(draft):
-            return True
-    card = _news_card(draft)
-    if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
+    frame, card = draft.frame, draft.frame.situation
+    tells = frame.card.kind in ("tell", "point") and not frame.shows("remark-on-bot", "advise-bot", "propose")
+    if not (tells or frame.is_story):
         return False
-    if not (draft.say(card) or draft.say(_NEWS.get(card.kind), again=True)):
+    if at_hand(draft):
+        return stay(draft)
+    belied = card and (
+        _are_contrary(card.kind, frame.tone)
+        or (card.kind == "plain" and (frame.tone == "bad" or (frame.is_story and frame.tone != "plain")))
+    )
+    if belied or (card and card.kind not in TROUBLING and not frame.is_harmless):
+        card = None
+    if card:
+        # A detail that brings up another situation is not met as fresh news.
+        met = frame.goes_on and draft.thread.situation and (meet_detail(draft, card) or meet_point(draft))
+        if not (met or draft.say(card) or draft.say(NEWS.get(card.kind))):
+            return False
+        _enter(draft, card)
+        if frame.is_story and card.kind == frame.tone == "good":  # it gets more than one line
+            draft.remark(NEWS["good"])
+        if not draft.ask(card, surely=card.kind != "plain") and not met:
+            draft.remark(card, "stay")
+        return True
+    return _react_to_story(draft)
+
+
+def _react_to_story(draft: Draft) -> bool:
+    """News that no situation fits is met in its tone."""
+    frame = draft.frame
+    card = draft.script.cards.get(NEWS.get(frame.tone, ""))
+    is_story = frame.shows("story", "news") or frame.is_story
+    is_remark = frame.card.kind == "point" or (frame.topic and frame.tone == "good" and not frame.shows("detail"))
+    if card is None or (card.kind == "good" and not frame.is_harmless) or (is_remark and not is_story):
         return False
+    if frame.shows("like", "dislike", "opinion") and frame.is_sure and not frame.is_story:
+        return False
+    draft.say(card, ("stay", "say") if draft.thread.situation == card.name else "say", again=True)
     _enter(draft, card)
-    draft.tone = card.kind
-    at_length = len(frame.statements) > 1 and not frame.is_short
-    if at_length and card.kind == frame.tone == "good" and card.group != "general":  # it gets more than one line
-        draft.remark(_NEWS.get(card.kind))
-    if not draft.ask(card, surely=card.kind != "plain"):
-        draft.remark(card, "stay")
+    draft.ask(card, surely=True)
     return True

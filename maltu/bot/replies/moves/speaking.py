@@ -2,7 +2,7 @@
 
 from maltu.bot.replies.cards import Card
 from maltu.bot.replies.draft import Draft
-from maltu.bot.replies.moves.leading import current_topic, follow_up_event
+from maltu.bot.replies.moves.leading import follow_up_event
 from maltu.bot.replies.moves.topics import take_up
 from maltu.bot.replies.names import Mention, topic_names
 from maltu.language.restyling import restyle
@@ -13,7 +13,7 @@ _PREFERRING = ("ask-favourite", "ask-wish")
 _LIVED = ("ask-ever", "ask-habit", "ask-detail")
 _BEYOND_HER = ("ask-fact", "ask-how", "ask-should", "ask-meaning")
 _GREETINGS = ("greeting", "good-morning", "im-back", "long-time", "how-are-you", "calling")
-_ASKED_AS = {"and-you": "ask-favourite", "describe": "ask-know", "other": "ask-opinion"}
+_ASKED_AS = {"and-you": "ask-favourite", "describe": "ask-know", "ask-other": "ask-fact"}
 
 
 def _favourite(draft: Draft, kind: Card) -> bool:
@@ -37,18 +37,14 @@ def _on_topic(draft: Draft, mention: Mention, question: str) -> None:
         draft.say(topic, ("view", "say"))
     elif question in _BEYOND_HER:
         # What is known of the topic may not be what was asked, so it never stands as the answer.
-        if question == "ask-fact" and topic is not kind:
-            draft.say("herself", "partly", again=True)
-            draft.say(topic, ("about", "say", "view"), again=True)
-        else:
-            draft.say(question, again=True)
-            draft.ask(question)
-            return
+        draft.say(draft.frame.card, again=True)
+        draft.ask(draft.frame.card)
+        return
     else:
         keys = ("about", "say", "view") if question == "ask-know" else ("view", "say")
         if not (draft.say(topic, keys) or draft.say(kind, x=name)):
             draft.say(kind, "view", again=True)
-    if not draft.ask(kind, topic, surely=len(draft.parts) < 2, x=name):
+    if not draft.ask(kind, topic, surely=len(draft.parts) < 2, x=name) and len(draft.parts) < 2:
         draft.remark(kind, x=name)
 
 
@@ -61,23 +57,22 @@ def answer_question(draft: Draft) -> bool:
     frame = draft.frame
     if frame.shows("why"):
         return _give_reason(draft)
-    if not (frame.card.kind == "ask" or frame.shows("and-you", "describe") or (frame.asks and frame.shows("other"))):
+    if not (frame.card.kind == "ask" or frame.shows("and-you", "describe")):
         return False
     if not frame.is_harmless:
         return draft.say("herself", "wary", again=True)
     question = _ASKED_AS.get(frame.card.name, frame.card.name)
     # A question that names nothing is about the topic at hand, but one that names something unknown is not.
-    nouns = [form for form, tag, _, _ in frame.analysis.morphemes if tag == "NNP" or (tag == "NNG" and len(form) > 2)]
-    names_nothing = not nouns if frame.analysis.language == "ko" else len(frame.analysis.forms) <= _BARE_QUESTION
-    leans = frame.card.kind == "thread" or (names_nothing and question not in _BEYOND_HER)
+    nouns = [form for form, tag, _, _ in frame.point.morphemes if tag == "NNP" or (tag == "NNG" and len(form) > 2)]
+    names_nothing = not nouns if frame.point.language == "ko" else len(frame.point.forms) <= _BARE_QUESTION
+    leans = frame.card.kind == "thread" or (names_nothing and frame.goes_on and question not in _BEYOND_HER)
     if topic := frame.topic or (_topic_at_hand(draft) if leans else None):
         _on_topic(draft, topic, question)
     elif frame.shows("and-you") and (own := draft.script.cards.get(draft.thread.spoken)) and own.kind == "self":
         draft.say(own, again=True)
     else:
         draft.say(frame.card, again=True)
-        if not draft.ask(frame.card):
-            current_topic(draft)
+        draft.ask(frame.card)
     return True
 
 

@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 from functools import reduce
 
+from maltu.bot.replies.cards import stands_whole
 from maltu.bot.replies.draft import Draft
 
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -77,10 +78,7 @@ def tokens_of(draft: Draft) -> list[Token]:
 
 
 def _stands_at(word: str, text: str, position: int) -> bool:
-    if not text.startswith(word, position):
-        return False
-    around = text[position - 1 : position] + text[position + len(word) : position + len(word) + 1]
-    return not (word.isascii() and word.isalpha() and any(letter.isascii() and letter.isalpha() for letter in around))
+    return bool(word) and text.startswith(word, position) and stands_whole(word, text, position)
 
 
 def _evaluated(tokens: list[Token], levels: tuple[str, ...] = ("+-", "*/")) -> Fraction:

@@ -5,7 +5,6 @@ from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.answering import open_question
 from maltu.bot.replies.prepared import prepared
 from maltu.bot.replies.state import Game
-from maltu.bot.replies.understanding import SURE
 from maltu.language.korean.hangul import at_word_start
 
 _DECKS = {"joke": ("jokes", "say"), "riddle": ("riddles", "ask"), "balance-game": ("balance", "ask")}
@@ -71,12 +70,12 @@ def _play_chain(draft: Draft, game: Game) -> bool:
     if not follows and frame.shows("give-up", "unsure", "stop-game"):
         draft.thread.game = None
         return draft.say("chain", "stopped" if frame.shows("stop-game") else "won", again=True, x=str(len(game.words)))
-    if not played or (not follows and frame.card.kind in ("thread", "chat", "close") and frame.score > SURE):
+    if not played or (not follows and frame.card.kind in ("thread", "chat", "close") and frame.is_sure):
         return False
     word = played["word"]
-    is_word = draft.script.language == "en" or [
-        tag[:2] for _, tag, _, _ in frame.analysis.morphemes if tag[0] in "NVEJ"
-    ][-1:] == ["NN"]
+    is_word = draft.script.language == "en" or [tag[:2] for _, tag, _, _ in frame.point.morphemes if tag[0] in "NVEJ"][
+        -1:
+    ] == ["NN"]
     if not follows:
         fault = "wrong_start"
     elif word in game.words:
