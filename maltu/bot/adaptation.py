@@ -4,6 +4,7 @@ from maltu.bot.messages import Button, Reply
 from maltu.bot.phrasebook import Phrasebook
 from maltu.bot.replies.draft import MOST_QUESTIONS_IN_A_ROW, Draft
 from maltu.bot.replies.moves.leading import favourite_topic, lead
+from maltu.bot.replies.understanding import UNSPECIFIC
 from maltu.bot.replies.wording import in_register
 from maltu.models.intent.acts import GOAL_ACTS
 from maltu.models.intent.limits import Limits
@@ -15,9 +16,9 @@ _MENU = ("help", "register", "relationship")
 _ERRATIC = 2  # doubts and errors
 # The state is read from how the dialogue goes. It is acted on only where the message is about nothing else.
 _SHOWN_BY = {
-    "doubtful": ("puzzled", "bot-abilities", "other", "ask-other", "ask-how", "advice"),
-    "angry": ("complaint", "insult", "correct", "repeated", "puzzled", "other"),
-    "bored": ("lead", "complaint", "ack", "unsure", "yes", "no", "sigh", "other"),
+    "doubtful": ("puzzled", "bot-abilities", "ask-meaning", "ask-other", "ask-how", "advice"),
+    "angry": ("complaint", "insult", "correct", "repeated", "puzzled"),
+    "bored": ("lead", "complaint", "ack", "unsure", "yes", "no", "sigh"),
 }
 
 
@@ -74,7 +75,10 @@ def adapt(draft: Draft, state: IntentState, limits: Limits) -> Reply | None:
     # A question of the bot's own would get in the user's way, unless they have gone quiet.
     if intent.next in _LEADING_ACTS and not state.course.listless:
         draft.state.questions_in_a_row = MOST_QUESTIONS_IN_A_ROW
-    if intent.state == "neutral" or not frame.shows(*_SHOWN_BY[intent.state]) or frame.corrects or draft.thread.game:
+    if intent.state == "neutral" or draft.thread.game or (frame.corrects and frame.situation):
+        return None
+    is_unspecific = frame.shows(*UNSPECIFIC) and not frame.situation and (frame.is_short or not frame.is_sure)
+    if not (is_unspecific or frame.shows(*_SHOWN_BY[intent.state])):
         return None
     if draft.thread.spoken == "offering" and not frame.shows("insult"):
         return None

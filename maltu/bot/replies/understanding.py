@@ -15,6 +15,7 @@ from maltu.models.frames import NO_SUBJECT, OPENING, TONES, Guess, guess, inputs
 THREAD_TURNS = 3  # for which a subject lasts without being touched
 OFFER_MOVES = ("another", "had-it", "refine", "accept", "why", "describe", "what-called", "ask-suitable")
 ADVICE_MOVES = ("advice", "more-advice", "wording")
+UNSPECIFIC = ("news", "story", "detail", "answer", "other")
 NEWS = {"good": "good-news", "bad": "bad-news", "worry": "worrying-news"}  # for a story that no situation fits
 
 # All of these are probabilities.
@@ -26,7 +27,7 @@ _LEAST_FOR_TONE = {"good": 0.6, "bad": 0.5}  # cheering bad news is the worse mi
 _LEANING = 0.03
 _CORRECTING, _CORRECTING_WHEN_TAKEN_BACK = 0.6, 0.2
 # Factors on them.
-_EXPECTED, _UNEXPECTED = 3.0, 0.1
+_EXPECTED, _UNEXPECTED, _AMONG_ALIKE = 3.0, 0.1, 0.7
 _AT_HAND, _NO_NEWS, _NEWS_LEAVES = 8.0, 0.25, 0.2
 
 _STORY_WORDS = 9
@@ -100,7 +101,9 @@ def _beliefs(guessed: Guess, state: TalkState, *, is_news: bool) -> dict[str, fl
 
 def _act(beliefs: dict[str, float], script: Script, *, asks: bool, goes_on: bool) -> Card:
     card = script.cards[max(beliefs, key=beliefs.__getitem__, default="other")]
-    if beliefs.get(card.name, 0) > _LEAST.get(card.kind, _LEAST_OF_OTHERS):
+    # Belief is often split among cards that would all do, such as a complaint and an insult.
+    alike = sum(share for name, share in beliefs.items() if script.cards[name].kind == card.kind)
+    if beliefs.get(card.name, 0) > _LEAST.get(card.kind, _LEAST_OF_OTHERS) * (_AMONG_ALIKE if alike > _SURE else 1):
         return card
     return script.cards["ask-other" if asks else "detail" if goes_on else "other"]
 

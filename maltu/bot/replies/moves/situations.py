@@ -3,14 +3,13 @@
 from maltu.bot.replies.cards import Card, Line, mentioned
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.state import keep
-from maltu.bot.replies.understanding import ADVICE_MOVES, NEWS
+from maltu.bot.replies.understanding import ADVICE_MOVES, NEWS, UNSPECIFIC
 from maltu.models.frames import TROUBLING
 
 _MOST_WORDS = 8
 # Within a situation these ask about it, and not about her or about the world.
 _ASKING_OF_IT = ("ask-how", "ask-should", "ask-choice", "ask-opinion", "ask-agree", "ask-fact", "ask-other", "why")
 _WANTING_TIPS = (*ADVICE_MOVES, "ask-how", "ask-other", "ask-in-my-place", "recommend", "another", "go-on")
-_UNSPECIFIC = ("news", "story", "detail", "answer", "other", "about-other", "inform")
 
 
 def at_hand(draft: Draft) -> Card | None:
@@ -159,7 +158,7 @@ def stay(draft: Draft) -> bool:
         _enter(draft, card)
         return True
     if not (meet_detail(draft, card) or meet_point(draft)):
-        if not tone and frame.topic and not frame.shows(*_UNSPECIFIC):
+        if not tone and frame.topic and not frame.shows(*UNSPECIFIC, "about-other", "inform"):
             return False  # small talk beside the situation
         # Its own lines assume its tone, so a neutral detail gets a neutral word.
         fits = tone and card.kind != "plain" and not _are_contrary(card.kind, tone)
