@@ -152,3 +152,7 @@ def test_the_command_answers_json_lines_until_a_bad_one():
     assert [json.loads(line)["text"] for line in result.stdout.splitlines()] == ["고마워요", ""]
     assert isinstance(result.exception, MaltuError)
     assert "Line 4" in str(result.exception)
+
+
+def test_a_word_that_begins_like_my_is_kept():
+    assert restyle("납부일이 내일인 거 알지?", "polite") == "납부일이 내일인 거 알죠?"

@@ -33,13 +33,18 @@ def _is_name(draft: Draft, word: str | None) -> bool:
     return bool(word) and not people_names(language).card(word or "") and word not in draft.script.words("hollow")
 
 
+def _is_reaction(draft: Draft) -> bool:
+    """As 응 and 몰라 are, which would pass for a bare name."""
+    return draft.frame.card.kind == "thread" and not draft.frame.shows("introduce")
+
+
 def _own_name(draft: Draft, text: str) -> str | None:
     frame, thread = draft.frame, draft.thread
     if name := _found(draft, "name", text):
         return name
     if thread.spoken == "name" and frame.is_short:  # "typo, it's …"
         return _found(draft, "corrected name", text)
-    if (thread.asker == "bot-name" or (thread.asker == "names" and not thread.who)) and frame.card.kind != "thread":
+    if (thread.asker == "bot-name" or (thread.asker == "names" and not thread.who)) and not _is_reaction(draft):
         return None if frame.topics else _found(draft, "bare name", text)
     # Otherwise a word is a name only where the analyser takes it for one.
     name = _found(draft, "introduction", text) or ""
