@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from maltu.features.grams import BUCKETS, Grams
 
+_LARGE = 5_000_000  # weights; a larger table stays in half precision, which is slower to add up
+
 Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -23,17 +25,19 @@ class LinearModel:
         self.buckets = buckets
         self.bias = [float(value) for value in bias]
         # Row 0 stays empty, for unknown buckets. Rounding first makes a model score the same once saved.
-        self._table = np.zeros((len(buckets) + 1, len(self.bias) + 1), np.float32)
-        self._table[1:] = table.astype(np.float16)
+        self._table = np.zeros(
+            (len(buckets) + 1, len(self.bias) + 1), np.float16 if table.size > _LARGE else np.float32
+        )
+        self._table[1:] = table.astype(np.float16, copy=False)
         self._rows = np.zeros(BUCKETS, np.int32)
         self._rows[buckets] = np.arange(1, len(buckets) + 1)
 
     @property
     def table(self) -> NDArray[np.float32]:
-        return self._table[1:]
+        return self._table[1:].astype(np.float32, copy=False)
 
     def sums(self, grams: Grams) -> NDArray[np.float32]:
-        sums: NDArray[np.float32] = np.add.reduce(self._table.take(self._rows.take(grams), axis=0))
+        sums: NDArray[np.float32] = np.add.reduce(self._table.take(self._rows.take(grams), axis=0), dtype=np.float32)
         return sums
 
     def totals(self, grams: Grams) -> list[float]:
