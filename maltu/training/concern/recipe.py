@@ -16,6 +16,7 @@ from maltu.training.concern import examples as text
 from maltu.training.concern.descent import Batch, Learner
 from maltu.training.concern.examples import BIASED, HOSTILE, NONE, Example, Row
 from maltu.training.concern.sampling import LABELS, Sample, Sampler
+from maltu.training.embedding import weighed
 from maltu.training.linear import Array, Vocabulary, gram_matrix
 from maltu.training.recipe import Recipe
 
@@ -40,8 +41,7 @@ def _network(examples: Sequence[Example]) -> Archive:
         offsets = np.cumsum([0, *(len(sample.pieces) for sample in samples)], dtype=np.int32)
         members = np.array([piece for sample in samples for piece in sample.pieces], np.int32)
         joining = sparse.csr_array((np.ones(len(members), np.float32), members, offsets), (len(samples), len(pieces)))
-        words = joining @ counts
-        words.data *= idf[words.indices] / np.repeat(np.sqrt(words @ idf**2 + NORM_FLOOR), np.diff(words.indptr))
+        words = weighed(joining @ counts, idf, NORM_FLOOR)
         labels = np.array([sample.label for sample in samples])
         return Batch(words, np.sign(joining @ themes), np.minimum(labels, len(FINDINGS)), np.isin(labels, _OFFENSIVE))
 
@@ -54,7 +54,9 @@ def _network(examples: Sequence[Example]) -> Archive:
             chosen = samples[start : start + _BATCH_ROWS]
             sampler.note(chosen, learner.step(batch(chosen), (epoch + start / len(samples)) / _EPOCHS))
 
-    table = np.column_stack([np.round(learner.words * idf[:, None] * _STEPS_PER_UNIT) / _STEPS_PER_UNIT + 0, idf**2])
+    table = np.column_stack(
+        [np.round(learner.words.vectors * idf[:, None] * _STEPS_PER_UNIT) / _STEPS_PER_UNIT + 0, idf**2]
+    )
     arrays = LinearModel(vocabulary.buckets_, table, learner.hidden_bias.tolist()).to_arrays("words")
     arrays |= {"output": _against_none(learner.output), "output_bias": _against_none(learner.output_bias)}
     return Archive({"findings": FINDINGS, "themes": theme_names()}, arrays | {"themes": learner.themes})

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from maltu.training.embedding import Embedding, drawn, kept, seen
 from maltu.training.linear import Array
 
 WIDTH = 96
@@ -22,29 +23,21 @@ class Batch(NamedTuple):
 
 class Learner:
     def __init__(self, words: int, meanings: int, sizes: list[int], rng: np.random.Generator) -> None:
-        def drawn(spread: float, *shape: int) -> Array:
-            return rng.normal(0, spread, shape).astype(np.float32)
-
         self._rng, self._sizes = rng, sizes
-        self.words, self._word_squares = drawn(0.005, words, WIDTH), np.full(words, 1e-3, np.float32)
-        self.meanings, self.output = drawn(0.03, meanings, WIDTH), drawn(0.3, sum(sizes), WIDTH)
-        self.bias = drawn(0, sum(sizes))
+        self.words = Embedding(drawn(rng, 0.005, words, WIDTH), _WORD_RATE, 1e-3)
+        self.meanings, self.output = drawn(rng, 0.03, meanings, WIDTH), drawn(rng, 0.3, sum(sizes), WIDTH)
+        self.bias = drawn(rng, 0, sum(sizes))
         self._dense = ((self.meanings, _MEANING_RATE), (self.output, _RATE), (self.bias, _RATE))
         self._squares = [np.full_like(weights, 1e-3) for weights, _ in self._dense]
-
-    def _kept(self, shape: tuple[int, ...], dropout: float) -> Array:
-        return (self._rng.random(shape, np.float32) > dropout) / np.float32(1 - dropout)
 
     def _shares(self, odds: Array) -> Array:
         totals = np.add.reduceat(odds, np.cumsum(self._sizes) - self._sizes, axis=1)
         return np.asarray(odds / totals.repeat(self._sizes, axis=1))
 
     def step(self, batch: Batch) -> None:
-        used, columns = np.unique(batch.words.indices, return_inverse=True)
-        values = batch.words.data * self._kept(columns.shape, _WORD_DROPOUT)
-        words = sparse.csr_array((values, columns, batch.words.indptr), (len(batch.meanings), len(used)))
-        gates = self._kept((len(batch.meanings), WIDTH), _HIDDEN_DROPOUT)
-        views = np.split((words @ self.words[used] + batch.meanings @ self.meanings) * gates, 2)
+        words = seen(self._rng, batch.words, _WORD_DROPOUT)
+        gates = kept(self._rng, (len(batch.meanings), WIDTH), _HIDDEN_DROPOUT)
+        views = np.split((self.words(words) + batch.meanings @ self.meanings) * gates, 2)
         outputs = np.split(self.output, self._sizes[:1])
         scores = np.hstack([view @ output.T for view, output in zip(views, outputs, strict=True)]) + self.bias
         shares = self._shares(np.exp(scores - scores.max(axis=1, keepdims=True)))
@@ -53,9 +46,7 @@ class Learner:
         errors = shares - self._shares((shares + 1e-12) * batch.allowed)
         parts = np.split(errors, self._sizes[:1], axis=1)
         hidden_errors = np.vstack([part @ output for part, output in zip(parts, outputs, strict=True)]) * gates
-        gradient = words.T @ hidden_errors
-        self._word_squares[used] += np.square(gradient).mean(axis=1)
-        self.words[used] -= _WORD_RATE * gradient / np.sqrt(self._word_squares[used, None])
+        self.words.learn(words, hidden_errors)
         of_output = np.vstack([part.T @ view for part, view in zip(parts, views, strict=True)])
         gradients = (batch.meanings.T @ hidden_errors, of_output, errors.sum(axis=0))
         for (weights, rate), squares, gradient in zip(self._dense, self._squares, gradients, strict=True):

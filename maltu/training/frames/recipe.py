@@ -12,6 +12,7 @@ from maltu.models.archive import Archive
 from maltu.models.frames.reader import NORM_FLOOR, Guess, Inputs, inputs_of, weights_path
 from maltu.models.linear import LinearModel
 from maltu.training import word_vectors
+from maltu.training.embedding import weighed
 from maltu.training.frames.descent import WIDTH, Batch, Learner
 from maltu.training.frames.examples import GROUPS, Example, data_files, labels_of, read_examples, variants
 from maltu.training.linear import Array, Vocabulary, gram_matrix
@@ -21,7 +22,7 @@ _EPOCHS, _BATCH_ROWS = 12, 256
 _VARIANT_SHARE = 0.4
 _LEAST_ROWS = 5  # that have an n-gram, a message and its variant being two
 _MEANING_SCALE, _SETTING_SCALE = 3.0, 0.12
-_TEMPERATURES = (1.0, 1.0, 1.3, 1.8)  # of the heads; with these, held-out chats are right as often as it is sure
+_TEMPERATURES = (1.0, 1.0, 1.3, 1.8)  # of the heads; only chats teach the link, and it is the most oversure
 _STEPS_PER_UNIT = 16  # rounded weights zip to a third
 
 
@@ -42,12 +43,8 @@ def _network(examples: Sequence[Example], inputs: Sequence[Inputs], language: La
     own = word_vectors.columns_of(language)
     vectors, idf = word_vectors.word_vectors().vectors[:, own] * np.float32(_MEANING_SCALE), vocabulary.idf_
 
-    def weighed(counts: sparse.csr_array) -> sparse.csr_array:
-        known = counts[:, vocabulary.buckets_]
-        known.data *= idf[known.indices] / np.repeat(np.sqrt(known @ idf**2 + NORM_FLOOR), np.diff(known.indptr))
-        return known
-
-    wholes, points = weighed(wholes), weighed(gram_matrix([hashed_grams(each.point) for each in inputs]))
+    points = gram_matrix([hashed_grams(each.point) for each in inputs])
+    wholes, points = (weighed(counts[:, vocabulary.buckets_], idf, NORM_FLOOR) for counts in (wholes, points))
     views = sparse.vstack([wholes + points, 2 * wholes], "csr")
     settings = gram_matrix([each.setting for each in inputs] * 2)
     setting_buckets = np.flatnonzero(np.bincount(settings.indices) >= 2 * _LEAST_ROWS).astype(np.int32)
@@ -64,7 +61,7 @@ def _network(examples: Sequence[Example], inputs: Sequence[Inputs], language: La
             rows = np.concatenate([rows, rows + len(inputs)])
             learner.step(Batch(words[rows], meanings[rows], allowed[chosen]))
 
-    of_words, of_settings = np.split(learner.words, [len(vocabulary.learned_)])
+    of_words, of_settings = np.split(learner.words.vectors, [len(vocabulary.learned_)])
     table = np.zeros((len(idf), WIDTH), np.float32)
     table[vocabulary.learned_] = of_words
     table[vocabulary.embedded_] += vectors @ learner.meanings
