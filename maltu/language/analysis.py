@@ -87,11 +87,15 @@ def part(analysis: Analysis, start: int, end: int) -> Analysis:
     return _analysis(text, language, morphemes)
 
 
+def cut_at(analysis: Analysis, starts: Iterable[int]) -> list[Analysis]:
+    return [part(analysis, *span) for span in pairwise([0, *starts, len(analysis.text)])]
+
+
 @once_per_analysis
 def _several_sentences(analysis: Analysis) -> list[Analysis]:
     """Empty for a single sentence: an analysis that held itself would outlive its turn, text and all."""
     starts = list(_starts(analysis))
-    return [part(analysis, *span) for span in pairwise([0, *starts, len(analysis.text)])] if starts else []
+    return cut_at(analysis, starts) if starts else []
 
 
 def sentences(analysis: Analysis) -> list[Analysis]:

@@ -1,9 +1,8 @@
 """A message cut into the pieces that are judged alone and in runs."""
 
 import re
-from itertools import pairwise
 
-from maltu.language.analysis import part, sentences
+from maltu.language.analysis import cut_at, part, sentences
 from maltu.language.types import Analysis
 
 _MOST_WORDS = 18  # so that a sign is not drowned in a long sentence, or in text without full stops
@@ -16,7 +15,7 @@ def _clauses(sentence: Analysis) -> list[Analysis]:
     """What the writer goes on to say of themselves stands apart, or the story before it would excuse it."""
     if sentence.language != "en" or not (starts := [each.start() for each in _OWN_CLAUSE.finditer(sentence.text)]):
         return [sentence]
-    return [part(sentence, *span) for span in pairwise([0, *starts, len(sentence.text)])]
+    return cut_at(sentence, starts)
 
 
 def pieces_of(analysis: Analysis) -> list[Analysis]:

@@ -18,7 +18,6 @@ from maltu.models.linear import LinearModel
 
 TROUBLING = ("bad", "worry")
 TONES = ("good", *TROUBLING, "plain")
-LINKS = ("new", "on", "fix")  # it opens a subject, goes on with one, or corrects the bot
 NO_SUBJECT = "-"
 OPENING = "bye"  # stands for the act before a chat's first
 NORM_FLOOR = 60.0  # added to the squared length of the n-grams, so that one known word is not as sure as a sentence
@@ -40,7 +39,7 @@ class Guess(NamedTuple):
     acts: dict[str, float]
     subjects: dict[str, float]
     tones: dict[str, float]
-    links: dict[str, float]
+    links: dict[str, float]  # `new` opens a subject, `on` goes on with one, and `fix` corrects the bot
 
 
 def weights_path(language: Language) -> Path:

@@ -6,6 +6,8 @@ from maltu.bot.replies.state import keep
 from maltu.bot.replies.understanding import ADVICE_MOVES, NEWS, UNSPECIFIC
 from maltu.models.frames import TROUBLING
 
+CLOSING_POINTS = ("will-try", "never-mind", "must-do")
+
 _MOST_WORDS = 8
 # Within a situation these ask about it, and not about her or about the world.
 _ASKING_OF_IT = ("ask-how", "ask-should", "ask-choice", "ask-opinion", "ask-agree", "ask-fact", "ask-other", "why")
@@ -41,12 +43,11 @@ def note_words(draft: Draft) -> None:
         keep(draft.thread.words, word, _MOST_WORDS)
 
 
-def _fitting(draft: Draft, card: Card, *keys: str) -> Line | None:
-    """A line of the first of these rows that was written for words of the message, those of its point first."""
-    for key in keys:
-        if lines := mentioned(card.lines(key), draft.frame.text):
-            return draft.choose(mentioned(lines, draft.frame.point.text.lower()) or lines, in_order=True)
-    return None
+def _fitting(draft: Draft, card: Card, key: str) -> Line | None:
+    """A line that was written for words of the message, those of its point first."""
+    if not (lines := mentioned(card.lines(key), draft.frame.text)):
+        return None
+    return draft.choose(mentioned(lines, draft.frame.point.text.lower()) or lines, in_order=True)
 
 
 def meet_detail(draft: Draft, card: Card) -> bool:
@@ -93,8 +94,8 @@ def advise(draft: Draft) -> bool:
     if not frame.is_harmless and not (card and card.kind in TROUBLING and frame.shows(*ADVICE_MOVES)):
         return False  # tips on a trouble that she has recognised are harmless, and nothing else here is
     tells_too = frame.card.kind != "tell" and frame.point.text.lower() != frame.text
-    if card and not at_hand(draft) and card.kind in TROUBLING and tells_too:
-        draft.remark(card if not draft.parts else None)
+    if card and not at_hand(draft) and card.kind in TROUBLING and tells_too and not draft.parts:
+        draft.say(card)
     if frame.is_harmless and _answer_exactly(draft):
         return True
     if not frame.shows(*_WANTING_TIPS) or (frame.shows("ask-other") and not frame.may_show(*ADVICE_MOVES)):
@@ -120,7 +121,9 @@ def advise(draft: Draft) -> bool:
         return draft.say(card, "words") or draft.say(frame.card, again=True)
     if not _tip(draft, card):
         return draft.say("advising", "none", again=True)
-    return (draft.has_room and _tip(draft, card)) or True
+    if draft.has_room:
+        _tip(draft, card)
+    return True
 
 
 def meet_story_first(draft: Draft) -> bool:
@@ -154,7 +157,7 @@ def stay(draft: Draft) -> bool:
     if card is None or (card.kind not in TROUBLING and not frame.is_harmless):
         return False
     tone = frame.tone if frame.tone != "plain" and (frame.is_harmless or frame.tone != "good") else ""
-    if frame.shows("will-try", "never-mind", "must-do") and frame.is_sure and meet_point(draft):
+    if frame.shows(*CLOSING_POINTS) and frame.is_sure and meet_point(draft):
         _enter(draft, card)
         return True
     if not (meet_detail(draft, card) or meet_point(draft)):

@@ -2,13 +2,12 @@
 
 from maltu.bot.replies.draft import Draft
 from maltu.bot.replies.moves.leading import current_topic, lead
-from maltu.bot.replies.moves.situations import at_hand, go_on, meet_point, note_words
+from maltu.bot.replies.moves.situations import CLOSING_POINTS, at_hand, go_on, meet_point, note_words
 from maltu.bot.replies.names import Mention
 from maltu.bot.replies.understanding import is_faint
 
 _MODES = {"did": "did", "plan": "plan", "want": "plan", "was-fun": "did"}
 _INVITING = ("ack", "laugh", "agree", "unsure", "amazed", "yes", "no", "go-on")  # the next word is the bot's
-_CLOSING_POINTS = ("will-try", "never-mind", "must-do")
 
 
 def take_up(draft: Draft, topic: Mention) -> str:
@@ -31,7 +30,7 @@ def talk_topic(draft: Draft) -> bool:
         return False  # within a situation, a noun is a detail of it
     topic, is_new = frame.topic.card, frame.topic.card.name != draft.thread.topic
     is_taste = frame.shows("like", "dislike", "hooked") or (frame.is_short and frame.shows("answer", "other"))
-    if (is_faint(topic, draft.script) and not is_taste) or frame.shows(*_CLOSING_POINTS, "ack", "agree", "laugh"):
+    if (is_faint(topic, draft.script) and not is_taste) or frame.shows(*CLOSING_POINTS, "ack", "agree", "laugh"):
         return False
     name, kind = take_up(draft, frame.topic), draft.script.kind_of(topic)
     move = frame.card if frame.is_sure and frame.card.kind != "thread" else None
@@ -60,7 +59,7 @@ def carry_on(draft: Draft) -> bool:
         draft.say(card, again=True)
     if not frame.is_harmless:
         draft.ask("listening", surely=True)
-    elif situation and not frame.shows(*_CLOSING_POINTS):
+    elif situation and not frame.shows(*CLOSING_POINTS):
         go_on(draft, situation)
     elif card.kind != "thread":
         subject = draft.script.subject(draft.thread.topic) if frame.goes_on and card.name == "listening" else None

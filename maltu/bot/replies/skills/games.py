@@ -73,9 +73,8 @@ def _play_chain(draft: Draft, game: Game) -> bool:
     if not played or (not follows and frame.card.kind in ("thread", "chat", "close") and frame.is_sure):
         return False
     word = played["word"]
-    is_word = draft.script.language == "en" or [tag[:2] for _, tag, _, _ in frame.point.morphemes if tag[0] in "NVEJ"][
-        -1:
-    ] == ["NN"]
+    tags = [tag[:2] for _, tag, _, _ in frame.point.morphemes if tag[0] in "NVEJ"]
+    is_word = draft.script.language == "en" or tags[-1:] == ["NN"]
     if not follows:
         fault = "wrong_start"
     elif word in game.words:
